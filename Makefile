@@ -1,0 +1,25 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/ready
+
+.PHONY: test test-peers bench index
+
+test: $(READY)  ## lint, types, and every test that needs only Python
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check --quiet .
+	$(BIN)/mypy
+	$(BIN)/pytest -q -n auto --dist worksteal --ignore tests/peers
+
+test-peers: $(READY)  ## tests against R, Node, other Pythons, a C compiler and a browser
+	$(BIN)/pytest -q -n auto --dist worksteal tests/peers
+
+bench: $(READY)  ## speed as ratios against peers; ONLY=fit picks sections
+	$(BIN)/python -m tests.benchmarks $(ONLY)
+
+index: $(READY)  ## rewrite the index in spec/README.md
+	$(BIN)/python -m tests.spec_index
+
+$(READY): tests/requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r tests/requirements.txt
+	touch $@

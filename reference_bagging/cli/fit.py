@@ -1,0 +1,124 @@
+"""reference-bagging fit DATA --target NAME"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from ..errors import InputError
+from ..estimators.ensembles import RandomForestClassifier, RandomForestRegressor
+from ..estimators.summary import summarize, summary_text
+from ..formats.files import to_json
+from ..formats.records import open_records
+from ..formats.rows import read_rows
+from ..formats.table import Choices, Table, read_table
+from .options import add_csv_options, number_or_word
+from .terminal import Progress, notice
+
+# The estimator's parameter behind each option.
+PARAMETERS = {
+    "n_estimators": "--trees",
+    "max_features": "--max-features",
+    "random_state": "--seed",
+    "n_jobs": "--jobs",
+    "criterion": "--criterion",
+    "max_depth": "--max-depth",
+    "min_samples_split": "--min-samples-split",
+    "min_samples_leaf": "--min-samples-leaf",
+    "max_leaf_nodes": "--max-leaf-nodes",
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """The command's options."""
+    add = parser.add_argument
+    add("data", metavar="DATA", help="a CSV file with a header, or - for standard input")
+    add("--target", required=True, metavar="NAME", help="the column to predict")
+    add("--test", metavar="FILE", help="a second CSV file to measure the error on")
+    add("--task", choices=["regression", "classification"], help="if the target could be either")
+    add("--json", action="store_true", help="print the results as JSON")
+
+    add = parser.add_argument_group("the forest").add_argument
+    add("--trees", type=number_or_word, default=100, metavar="B", help="a number (100), or auto")
+    add(
+        "--max-features",
+        type=number_or_word,
+        metavar="M",
+        help="features drawn at each node: a count, a fraction, sqrt, third, log2 or tune "
+        "(default: all, which is plain bagging)",
+    )
+    add("--seed", type=int, default=0, metavar="S", help="default 0")
+    add("--jobs", type=int, metavar="N", help="worker processes; -1 for one a core")
+    add("--criterion", choices=["squared_error", "gini", "entropy"])
+    add("--voting", choices=["hard", "soft"], default="hard", help="for classes (default: hard)")
+    add("--max-depth", type=int, metavar="N")
+    add("--min-samples-split", type=int, default=2, metavar="N", help="draws needed to cut a node")
+    add("--min-samples-leaf", type=int, default=1, metavar="N", help="draws needed in a leaf")
+    add("--max-leaf-nodes", type=int, metavar="N")
+
+    add = parser.add_argument_group("columns (each option may be repeated)").add_argument
+    for option, meaning in {
+        "--ignore": "leave this column out",
+        "--keep": "use this column though it looks like an index or an identifier",
+        "--categorical": "read this column as text levels, exactly as written",
+    }.items():
+        add(option, action="append", default=[], metavar="NAME", help=meaning)
+    add_csv_options(parser)
+
+
+def run(options: Namespace) -> int:
+    """Read, fit, and report."""
+    choices = Choices(
+        options.target,
+        options.task,
+        options.ignore,
+        options.keep,
+        options.categorical,
+        options.decimal,
+    )
+    with open_records(options.data, [options.target], options.encoding) as records:
+        try:
+            table = read_table(records, choices)
+        finally:
+            for message in records.notices:
+                notice(message)
+    X, test = table.rows, read_test(options, table) if options.test else None
+    model = fitted_model(options, table, X)
+    summary = summarize(model, X, table.y, table.target, test)
+    print(to_json(summary, indent=2) if options.json else summary_text(summary))
+    return 0
+
+
+def fitted_model(
+    options: Namespace, table: Table, X: Any
+) -> RandomForestClassifier | RandomForestRegressor:
+    """The forest that the options ask for."""
+    given = vars(options)
+    settings = {name: given[flag[2:].replace("-", "_")] for name, flag in PARAMETERS.items()}
+    model: RandomForestClassifier | RandomForestRegressor = RandomForestRegressor(**settings)
+    if table.task == "classification":
+        model = RandomForestClassifier(**settings, voting=options.voting)
+    progress = Progress(options.trees)
+    try:
+        return model.fit(X, table.y, progress=progress)
+    except InputError as error:
+        name, _, rest = str(error).partition(" ")
+        raise InputError(f"{PARAMETERS.get(name, name)} {rest}") from None
+    finally:
+        progress.show("")
+
+
+def read_test(options: Namespace, table: Table) -> tuple[list[list[Any]], list[Any]]:
+    """The test file's rows that have a target, read before the fit so that a fault shows early."""
+    columns = {**table.features, table.target: table.y}
+    levels = [[*{x for x in own if isinstance(x, str)}] or None for own in columns.values()]
+    with open_records(options.test, list(columns), options.encoding) as records:
+        rows = list(read_rows(records, list(columns), levels, options.decimal))
+    for message in records.notices:
+        notice(message)
+    usable = [row for row in rows if row[-1] is not None]
+    if not usable:
+        raise InputError(f"{records.source} has no row with a value for {table.target!r}")
+    if len(usable) < len(rows):
+        notice(f"{records.source}: dropped {len(rows) - len(usable)} row(s) without a target")
+    return [row[:-1] for row in usable], [row[-1] for row in usable]

@@ -1,0 +1,59 @@
+"""Finds the command, runs it, and turns bad input into one line and an exit status."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from importlib import import_module
+
+from .. import __version__
+from ..errors import InputError, WorkerError
+from .terminal import notice
+
+COMMANDS = {
+    "fit": "bag trees on a CSV file; print the OOB error and what matters",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Exit status: 0 fine, 1 faults found, 2 bad input, 3 the run failed, 130 interrupted."""
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    parser = ArgumentParser("reference-bagging", description="Exact bagging and random forests.")
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, purpose in COMMANDS.items():
+        command = commands.add_parser(name, help=purpose, description=purpose)
+        if arguments[:1] == [name]:  # only the chosen command's code is loaded
+            module = import_module(f".{name}", __package__)
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    options = parser.parse_args(arguments)
+    options.arguments = arguments
+    try:
+        status: int = options.run(options)
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:  # the reader, such as head, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except InputError as error:
+        return failure(str(error), 2)
+    except OSError as error:
+        return failure(f"{error.filename}: {error.strerror}" if error.filename else str(error), 2)
+    except WorkerError as error:
+        return failure(str(error), 3)
+    except MemoryError:
+        return failure("out of memory", 3)
+    except KeyboardInterrupt:
+        return failure("interrupted", 130)
+
+
+def failure(message: str, status: int) -> int:
+    """Report why the command stopped."""
+    notice(f"error: {message}")
+    return status

@@ -1,0 +1,79 @@
+"""The training table, and the part of it that reaches one node of one tree."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from math import inf
+from operator import add, sub
+
+from .bootstrap import Bag
+from .exact import as_integers
+
+Row = Sequence[float]  # a category is its level's number; a missing value is NaN
+Totals = tuple[int, ...]  # (draws, sum of y), or (draws, draws of class 0, of class 1, ...)
+
+
+@dataclass(frozen=True)
+class Data:
+    """What every tree of a forest learns from, prepared once."""
+
+    columns: list[list[float]]  # a missing value is infinity here, so that it sorts last
+    categorical: frozenset[int]  # the features whose values are unordered levels
+    n_classes: int  # 0 for regression
+    y: list[int]  # class numbers, or the targets times `denominator`: whole, so sums are exact
+    denominator: int
+    unit_y: list[float]  # y stretched over 0 .. 1, for the screen's estimates
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The draws that reach a node: row i of `rows` counts bag[i] times."""
+
+    data: Data
+    bag: Bag
+    rows: list[int]
+    totals: Totals
+
+
+def training_data(
+    X: Sequence[Row], y: Sequence[float], n_classes: int = 0, categorical: Collection[int] = ()
+) -> Data:
+    """[exact-values] The table by columns, with its targets as whole numbers."""
+    columns = [[float(x) if x == x else inf for x in column] for column in zip(*X)]
+    whole, denominator = as_integers(y)
+    lowest = min(whole)
+    spread = max(whole) - lowest or 1
+    unit_y = [(value - lowest) / spread for value in whole]
+    return Data(columns, frozenset(categorical), n_classes, whole, denominator, unit_y)
+
+
+def root_sample(data: Data, bag: Bag) -> Sample:
+    """[bag] Every draw of the bag."""
+    rows = [row for row, count in enumerate(bag) if count]
+    return Sample(data, bag, rows, totals_of(data, bag, rows))
+
+
+def totals_of(data: Data, bag: Bag, rows: Sequence[int]) -> Totals:
+    """[totals] All that a leaf value or a gain needs to know about some rows."""
+    y, draws = data.y, 0
+    if data.n_classes:
+        counts = [0] * data.n_classes
+        for row in rows:
+            counts[y[row]] += bag[row]
+        return (sum(counts), *counts)
+    total = 0
+    for row in rows:
+        draws += bag[row]
+        total += bag[row] * y[row]
+    return draws, total
+
+
+def plus(first: Totals, second: Totals) -> Totals:
+    """[totals] The totals of two groups of rows together."""
+    return tuple(map(add, first, second))
+
+
+def minus(whole: Totals, part: Totals) -> Totals:
+    """[totals] The totals of the rows that remain."""
+    return tuple(map(sub, whole, part))

@@ -1,0 +1,80 @@
+"""How mixed a node's targets are, and how much of that a cut removes."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from math import prod
+
+from .data import Sample, Totals
+from .exact import LOG_UNIT, log2
+
+Halves = tuple[Totals, Totals]  # what a cut sends left, and right
+
+
+def rss(sample: Sample) -> Fraction:
+    """[rss] The sum, over draws, of the squared distance from y to the node's mean."""
+    data, (draws, total) = sample.data, sample.totals
+    squares = sum(sample.bag[row] * data.y[row] ** 2 for row in sample.rows)
+    return (squares - Fraction(total**2, draws)) / data.denominator**2
+
+
+def gini(counts: Sequence[int]) -> Fraction:
+    """[gini] Draws times the chance that two of them, with replacement, differ in class."""
+    draws = sum(counts)
+    return draws - Fraction(sum(count**2 for count in counts), draws)
+
+
+def entropy(counts: Sequence[int]) -> Fraction:
+    """[entropy] The bits needed to spell out the class of every draw."""
+    draws = sum(counts)
+    return Fraction(sum(count * (log2(draws) - log2(count)) for count in counts), LOG_UNIT)
+
+
+def impurity(criterion: str, sample: Sample) -> Fraction:
+    """[gain] I(t): the node's impurity by the named criterion."""
+    if criterion == "squared_error":
+        return rss(sample)
+    return (gini if criterion == "gini" else entropy)(sample.totals[1:])
+
+
+def gain(criterion: str, halves: Halves, y_denominator: int = 1) -> tuple[int, int]:
+    """[gain] I(node) - I(left) - I(right), as a numerator and a denominator.
+
+    For squared error the squares cancel and leave the distance between the halves' means.
+    Gini is the squared error of one 0/1 target a class, so the same formula serves.
+    """
+    if criterion == "entropy":
+        return sum([power * log2(base) for base, power in entropy_powers(halves)]), LOG_UNIT
+    left, right = halves
+    n_left, n_right = left[0], right[0]
+    distance = 0
+    for left_sum, right_sum in zip(left[1:], right[1:]):
+        distance += (n_right * left_sum - n_left * right_sum) ** 2
+    return distance, n_left * n_right * (n_left + n_right) * y_denominator**2
+
+
+def entropy_powers(halves: Halves) -> list[tuple[int, int]]:
+    """[entropy-order] Pairs (base, power) whose product of base ** power is 2 ** gain."""
+    (n_left, *left), (n_right, *right) = halves
+    above = [n_left + n_right, *left, *right]
+    below = [n_left, n_right, *map(sum, zip(left, right))]
+    return [(n, n) for n in above if n] + [(n, -n) for n in below if n]
+
+
+def compare_gains(criterion: str, first: Halves, second: Halves) -> int:
+    """[gain] [entropy-order] Positive if `first` gains more, zero on an exact tie."""
+    if first == second or first == second[::-1]:
+        return 0
+    (a, b), (c, d) = gain(criterion, first), gain(criterion, second)
+    if criterion != "entropy" or abs(a - c) > 2**64:
+        return a * d - c * b
+    # Too close for rounded logarithms: compare 2 ** gain, a ratio of whole numbers.
+    powers: Counter[int] = Counter()
+    for sign, halves in (1, first), (-1, second):
+        for base, power in entropy_powers(halves):
+            powers[base] += sign * power
+    above: int = prod(base**power for base, power in powers.items() if power > 0)
+    below: int = prod(base**-power for base, power in powers.items() if power < 0)
+    return above - below

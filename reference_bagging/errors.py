@@ -1,0 +1,39 @@
+"""The errors that mean "your input, not our code", and the commonest checks that raise them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from reprlib import repr as brief
+from typing import Any
+
+
+class InputError(ValueError):
+    """Data, a setting or a file that cannot be used as it is."""
+
+
+class NotAvailableError(InputError, AttributeError):
+    """A result that this model does not have: it is not fitted, or was fitted without it."""
+
+
+class WorkerError(RuntimeError):
+    """A worker process ended before its trees were grown."""
+
+
+def is_whole(value: Any) -> bool:
+    """An int or one of NumPy's, but not True or False."""
+    return hasattr(value, "__index__") and not isinstance(value, bool)
+
+
+def whole(name: str, value: Any, least: int, most: int | None = None) -> int:
+    """A whole number within its range."""
+    if not is_whole(value) or value < least or (most is not None and value > most):
+        span = f"at least {least}" if most is None else f"from {least} to {most}"
+        raise InputError(f"{name} must be a whole number, {span}; it is {brief(value)}")
+    return int(value)
+
+
+def one_of(name: str, value: Any, allowed: Sequence[Any]) -> Any:
+    """A value from a short list."""
+    if value not in allowed:
+        raise InputError(f"{name} must be one of {list(allowed)}; it is {brief(value)}")
+    return value

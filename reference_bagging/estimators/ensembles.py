@@ -1,0 +1,223 @@
+"""Bagging and random forests: fit many members, each on its own bag, and combine them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+from ..core import oob
+from ..core.aggregation import shares, support_for
+from ..core.cuts import Rules
+from ..core.data import training_data
+from ..errors import InputError, one_of, whole
+from .base import Classifier, Model, Regressor
+from .inputs import Columns, training_table
+from .members import Bags, Job, Learner, Member, checked_samples
+from .permutation import PermutationImportance, fingerprint, measure_importance
+from .settings import MOST_MEMBERS, TreeSettings, draws_per_bag, seed_from
+from .trees import DecisionTree, DecisionTreeClassifier, DecisionTreeRegressor
+
+Self = TypeVar("Self", bound="Ensemble")
+Progress = Callable[[int], None]
+
+
+@dataclass(eq=False, repr=False)
+class Ensemble(Model):
+    """The bagging procedure, for any kind of member."""
+
+    n_estimators: int | str = 100
+    max_samples: int | float | None = None
+    bootstrap: bool = True
+    oob_score: bool = True
+    n_jobs: int | None = None
+    executor: Any = None
+    random_state: int | None = 0
+
+    def _learner(self, p: int) -> Any:
+        """The Rules of our own trees, or another model to copy."""
+        raise NotImplementedError
+
+    def fit(
+        self: Self, X: Any, y: Any, samples: Any = None, progress: Progress | None = None
+    ) -> Self:
+        """Fit every member and, unless `oob_score` is False, estimate the error out of bag.
+
+        `samples` replaces the drawn bags: one list of row numbers, from 0, for each member.
+        `progress` is called with the number of members done so far.
+        """
+        self._fit_job(self._job(X, y, samples), progress)
+        return self
+
+    def _job(self, X: Any, y: Any, samples: Any) -> Job:
+        columns, rows = training_table(X)
+        classes, targets = self._targets(y, len(rows))
+        voting = "mean" if classes is None else one_of("voting", self.voting, ["hard", "soft"])
+        bags = Bags(
+            seed_from(self.random_state),
+            len(rows),
+            draws_per_bag(self.max_samples, len(rows)),
+            bool(one_of("bootstrap", self.bootstrap, [True, False])),
+            None if samples is None else checked_samples(samples, len(rows)),
+        )
+        with_oob = one_of("oob_score", self.oob_score, [True, False])
+        learner, data = self._learner(len(columns.levels)), None
+        if isinstance(learner, Rules):
+            data = training_data(rows, targets, len(classes or ()), columns.codes)
+        return Job(columns, classes, rows, targets, bags, voting, with_oob, learner, data)
+
+    def _fit_job(self, job: Job, progress: Progress | None) -> None:
+        given = job.bags.given
+        count = len(given) if given else whole("n_estimators", self.n_estimators, 1, MOST_MEMBERS)
+        members: list[Member] = []
+        unseen: list[oob.OobAnswers] = []
+
+        def arrivals() -> Iterator[oob.OobAnswers]:
+            for member, answers in map(job.fit, range(count)):
+                members.append(member)
+                unseen.append(answers)
+                if progress:
+                    progress(len(members))
+                yield answers
+
+        curve = list(oob.oob_curve(job.voting, arrivals(), job.y, len(job.classes or ())))
+        rules = job.learner if job.data else None
+        self._hold(job.columns, job.classes, job.voting, members, rules, job.bags)
+        self._fingerprint = fingerprint(job.rows, job.y)
+        if job.with_oob:
+            self._estimate_out_of_bag(job, unseen, curve)
+
+    def _hold(
+        self,
+        columns: Columns,
+        classes: list[Any] | None,
+        voting: str,
+        members: list[Member],
+        rules: Rules | None,
+        bags: Bags,
+    ) -> None:
+        self._adopt(columns, classes, voting, members)
+        self.rules_, self.bags_, self.seed_, self.n_estimators_ = (
+            rules,
+            bags,
+            bags.seed,
+            len(members),
+        )
+
+    def _estimate_out_of_bag(
+        self, job: Job, unseen: list[oob.OobAnswers], curve: list[float | None]
+    ) -> None:
+        answers, classes = oob.answers_by_row(unseen, len(job.y)), job.classes
+        predicted = oob.oob_predictions(job.voting, answers, len(classes or ()))
+        self.oob_curve_, self.oob_error_ = curve, curve[-1]
+        self.oob_prediction_: list[Any] = list(predicted)
+        if classes is None:
+            self.oob_score_ = oob.explained(job.y, predicted)
+            return
+        self.oob_prediction_ = [None if k is None else classes[int(k)] for k in predicted]
+        self.oob_confusion_ = table = oob.confusion(job.y, predicted, len(classes))
+        covered = sum(map(sum, table))
+        self.oob_score_ = sum(row[k] for k, row in enumerate(table)) / covered if covered else None
+        self.oob_decision_function_ = [
+            shares(support_for(job.voting, own, len(classes))) if own else None for own in answers
+        ]
+
+    @cached_property
+    def estimators_(self) -> list[Any]:
+        """The fitted members, each with its own `predict`."""
+        columns, rules = self.columns_, self.rules_
+        if rules is None:
+            return [member.model for member in self._members if isinstance(member, Learner)]
+        kind = DecisionTreeRegressor if self._classes is None else DecisionTreeClassifier
+        settings = {name: value for name, value in asdict(rules).items() if name != "size_in_rows"}
+        return [
+            kind(**settings)._hold(columns, self._classes, tree, rules, self.seed_)
+            for tree in self.trees_
+        ]
+
+    @property
+    def estimators_samples_(self) -> list[list[int]]:
+        """The rows that each member drew, redrawn from the seed on every use."""
+        return [self.bags_.sample(member) for member in range(self.n_estimators_)]
+
+    def permutation_details(
+        self, X: Any, y: Any, groups: Any = None, given: Any = None, permutations: Any = None
+    ) -> PermutationImportance:
+        """OOB permutation importance, with standard errors and values for each class.
+
+        X and y are the training data. `groups` lists columns that move together (by default,
+        each alone). With `given`, values move only between rows that the member's cuts on those
+        columns keep together. `permutations` replaces each member's shuffle of its OOB rows.
+        """
+        return measure_importance(self, X, y, groups, given, permutations)
+
+    def permutation_importance(
+        self, X: Any, y: Any, scaled: bool = False, **options: Any
+    ) -> list[Any]:
+        """For each feature, the mean rise in a member's OOB error when that feature is shuffled.
+
+        `scaled` divides by the standard error. The options are those of `permutation_details`.
+        """
+        details = self.permutation_details(X, y, **options)
+        return details.scaled if scaled else details.raw
+
+
+@dataclass(eq=False, repr=False)
+class BaseLearner:
+    """Makes `estimator` the first parameter."""
+
+    estimator: Any = None
+
+
+@dataclass(eq=False, repr=False)
+class Bagging(Ensemble, BaseLearner):
+    """Bags `estimator`: by default a fully grown tree that tries every feature."""
+
+    def _learner(self, p: int) -> Any:
+        classifying, learner = self._estimator_type == "classifier", self.estimator
+        if isinstance(learner, type):
+            raise InputError(f"estimator must be an instance: write {learner.__name__}()")
+        if isinstance(learner, Model) and learner._estimator_type != self._estimator_type:
+            raise InputError(f"{type(self).__name__} cannot bag a {type(learner).__name__}")
+        if learner is None or isinstance(learner, DecisionTree):
+            return (learner or TreeSettings())._rules(p, classifying, usual_tie_break="random")
+        soft = classifying and self.voting == "soft"
+        for method in ["fit", "predict"] + ["predict_proba"] * soft:
+            if not hasattr(learner, method):
+                raise InputError(f"estimator needs a {method} method, which {learner!r} lacks")
+        return learner
+
+
+@dataclass(eq=False, repr=False)
+class RandomForest(TreeSettings, Ensemble):
+    """Bagged trees whose nodes each choose among `max_features` drawn features."""
+
+    def _learner(self, p: int) -> Rules:
+        return self._rules(p, self._estimator_type == "classifier", usual_tie_break="random")
+
+
+class BaggingRegressor(Bagging, Regressor):
+    """The mean of members fitted to bootstrap samples."""
+
+
+@dataclass(eq=False, repr=False)
+class BaggingClassifier(Bagging, Classifier):
+    """The vote of members fitted to bootstrap samples."""
+
+    voting: str = "hard"
+
+
+@dataclass(eq=False, repr=False)
+class RandomForestRegressor(RandomForest, Regressor):
+    """Bagged regression trees, drawing a third of the features at each node."""
+
+    max_features: int | float | str | None = "third"
+
+
+@dataclass(eq=False, repr=False)
+class RandomForestClassifier(RandomForest, Classifier):
+    """Bagged classification trees, drawing the square root of the features at each node."""
+
+    max_features: int | float | str | None = "sqrt"
+    voting: str = "hard"

@@ -1,0 +1,1 @@
+"""Files in and out: CSV tables, forests as JSON, exported predictors."""

@@ -1,0 +1,1 @@
+"""Prove another implementation's forest right, or show where it is wrong."""

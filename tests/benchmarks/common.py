@@ -1,0 +1,46 @@
+"""Inputs, timing and printing for the benchmarks."""
+
+import math
+import random
+from bisect import bisect_left
+from time import perf_counter
+
+
+def table(rows, columns=10, classes=0, kind="continuous", seed=1):
+    """Friedman's first function; for classes, its values cut into equal groups."""
+    rng = random.Random(seed)
+    X = [[rng.random() for _ in range(columns)] for _ in range(rows)]
+    y = [
+        10 * math.sin(math.pi * a * b) + 20 * (c - 0.5) ** 2 + 10 * d + 5 * e + rng.gauss(0, 1)
+        for a, b, c, d, e, *_ in X
+    ]
+    if kind == "tied":
+        X = [[float(int(x * 5)) for x in row] for row in X]
+    if kind == "categories":
+        X = [["abcdef"[int(x * 6)] if j % 2 else x for j, x in enumerate(row)] for row in X]
+    ranked = sorted(y)
+    return X, [bisect_left(ranked, value) * classes // rows for value in y] if classes else y
+
+
+def seconds(*jobs, budget=2.0):
+    """Each job's best time, taking turns so that a busy moment hits all of them alike."""
+    best, started, rounds = [math.inf] * len(jobs), perf_counter(), 0
+    while rounds < 2 or (perf_counter() - started < budget and rounds < 200):
+        for place, job in enumerate(jobs):
+            before = perf_counter()
+            job()
+            best[place] = min(best[place], perf_counter() - before)
+        rounds += 1
+    return best
+
+
+def ratio(ours, theirs):
+    return f"{theirs / ours:.1f}x faster" if ours <= theirs else f"{ours / theirs:.1f}x slower"
+
+
+def heading(*names):
+    print("\n| " + " | ".join(names) + " |\n" + "|---" * len(names) + "|")
+
+
+def row(*cells):
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)

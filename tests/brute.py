@@ -1,0 +1,279 @@
+"""The spec taken literally, in fractions, with no thought for speed.
+
+This is the package's one deliberate twin: it imports nothing from it. A table is a list of
+draws (x, y), a repeated row written out again. A missing x is None; a category is text.
+"""
+
+import math
+from decimal import Decimal, localcontext
+from fractions import Fraction
+from itertools import combinations
+
+
+def to_double(exact):
+    try:
+        return float(exact)
+    except OverflowError:
+        return math.inf if exact > 0 else -math.inf
+
+
+def mean(values):
+    return sum(map(Fraction, values)) / len(values)
+
+
+def commonest(labels):
+    return max(sorted(set(labels)), key=list(labels).count)
+
+
+def impurity(criterion, ys):
+    """For entropy, 2 to the power of the impurity, which is rational."""
+    if criterion == "squared_error":
+        centre = mean(ys)
+        return sum((Fraction(y) - centre) ** 2 for y in ys)
+    chances = [Fraction(ys.count(y), len(ys)) for y in ys]
+    if criterion == "gini":
+        return sum(1 - chance for chance in chances)
+    return 1 / math.prod(chances)
+
+
+def merit(criterion, left, right):
+    """The gain or, for entropy, 2 to its power."""
+    whole, a, b = (impurity(criterion, ys) for ys in (left + right, left, right))
+    return whole / (a * b) if criterion == "entropy" else whole - a - b
+
+
+def reported(criterion, exact):
+    if criterion != "entropy":
+        return to_double(exact)
+    with localcontext() as context:
+        context.prec = 80
+        return float((Decimal(exact.numerator) / exact.denominator).ln() / Decimal(2).ln())
+
+
+def threshold(a, b):
+    middle = float((Fraction(a) + Fraction(b)) / 2)
+    return (a if middle == b else middle) + 0.0
+
+
+def goes_left(cut, x):
+    if x is None:
+        return cut["missing_left"]
+    if "threshold" in cut:
+        return x <= cut["threshold"]
+    if x in cut["left_levels"] + cut["right_levels"]:
+        return x in cut["left_levels"]
+    return cut["unseen_left"]
+
+
+def halves(cut, draws):
+    sides = [goes_left(cut, x[cut["feature"]]) for x, _ in draws]
+    return tuple([d for d, side in zip(draws, sides) if side == want] for want in (True, False))
+
+
+def left_level_sets(criterion, pairs, every_subset):
+    levels = sorted({x for x, _ in pairs}, key=lambda level: (level is not None, level))
+    classes = [] if criterion == "squared_error" else sorted({y for _, y in pairs})
+    if every_subset or (len(classes) > 2 and len(set(levels) - {None}) <= 10):
+        return [s for size in range(1, len(levels)) for s in combinations(levels[:-1], size)]
+    sets = []
+    for k in classes if len(classes) > 2 else classes[-1:] or [None]:
+        means = {
+            level: mean([y if k is None else int(y == k) for x, y in pairs if x == level])
+            for level in levels
+        }
+        order = sorted(levels, key=means.get)
+        sets += [order[:size] for size in range(1, len(order))]
+    return sets
+
+
+def candidates(criterion, draws, feature, min_leaf=1, every_subset=False):
+    """(merit, cut) for every cut on a feature, in tie-break order."""
+    pairs = [(x[feature], y) for x, y in draws]
+    present = sorted({x for x, _ in pairs if x is not None})
+    has_gap = any(x is None for x, _ in pairs)
+    if present and isinstance(present[0], str):
+        cuts = [
+            {
+                "left_levels": [level for level in present if level in left],
+                "right_levels": [level for level in present if level not in left],
+                "missing_left": None in left,
+            }
+            for left in left_level_sets(criterion, pairs, every_subset)
+        ]
+    else:
+        cuts = [
+            {"threshold": threshold(a, b), "missing_left": side}
+            for a, b in zip(present, present[1:])
+            for side in [False, True][: 1 + has_gap]
+        ]
+        if has_gap and present:
+            cuts.append({"threshold": math.inf, "missing_left": False})
+    found = []
+    for cut in cuts:
+        cut["feature"] = feature
+        left, right = halves(cut, draws)
+        if not has_gap:
+            cut["missing_left"] = len(left) >= len(right)
+        if "left_levels" in cut:
+            cut["unseen_left"] = len(left) >= len(right)
+        if min(len(left), len(right)) >= min_leaf:
+            found.append((merit(criterion, [y for _, y in left], [y for _, y in right]), cut))
+    return found
+
+
+def word(key, index):
+    z = (key + (index + 1) * 0x9E3779B97F4A7C15) % 2**64
+    for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1):
+        z = (z ^ z >> shift) * factor % 2**64
+    return z
+
+
+def key(seed, purpose, member):
+    return word(word(word(seed, 0), purpose), member)
+
+
+def shuffle(k, size):
+    items = list(range(size))
+    for i in range(size):
+        j = i + word(k, i) % (size - i)
+        items[i], items[j] = items[j], items[i]
+    return items
+
+
+def sample(seed, member, n, draws, replace=True):
+    k = key(seed, 0, member)
+    return [word(k, t) % n for t in range(draws)] if replace else shuffle(k, n)[:draws]
+
+
+def feature_order(seed, member, p, path):
+    k = key(seed, 1, member)
+    for start in range(0, path.bit_length(), 64):
+        k = word(k, (path >> start) % 2**64)
+    return shuffle(k, p)
+
+
+def grow(
+    draws,
+    criterion="squared_error",
+    max_depth=None,
+    min_samples_split=2,
+    min_samples_leaf=1,
+    max_leaf_nodes=None,
+    max_features=None,
+    tie_break="first",
+    random_state=0,
+    member=0,
+):
+    """A list of nodes: each has its targets `ys`; a branch has `cut`, `left`, `right`, `gain`."""
+    p = len(draws[0][0])
+    nodes, choices = [], {}
+
+    def add(own, path):
+        ys = [y for _, y in own]
+        value = float(mean(ys)) if criterion == "squared_error" else commonest(ys)
+        nodes.append({"ys": ys, "value": value})
+        if len(set(ys)) == 1 or len(ys) < min_samples_split or path.bit_length() - 1 == max_depth:
+            return
+        order = feature_order(random_state, member, p, path)
+        for m in range(max_features or p, p + 1):
+            drawn = sorted(order[:m]) if tie_break == "first" else order[:m]
+            if found := [c for j in drawn for c in candidates(criterion, own, j, min_samples_leaf)]:
+                choices[len(nodes) - 1] = (*max(found, key=lambda c: c[0]), own, path)
+                return
+
+    add(draws, 1)
+    while choices and sum("cut" not in node for node in nodes) != max_leaf_nodes:
+        place = max(choices, key=lambda at: (choices[at][0] if max_leaf_nodes else 0, -at))
+        best, cut, own, path = choices.pop(place)
+        gain = reported(criterion, best)
+        nodes[place].update(cut=cut, left=len(nodes), right=len(nodes) + 1, gain=gain)
+        left, right = halves(cut, own)
+        add(left, 2 * path)
+        add(right, 2 * path + 1)
+    return nodes
+
+
+def leaf(nodes, x):
+    node = nodes[0]
+    while "cut" in node:
+        node = nodes[node["left" if goes_left(node["cut"], x[node["cut"]["feature"]]) else "right"]]
+    return node
+
+
+def forest(X, y, samples, **settings):
+    return [
+        grow([(X[i], y[i]) for i in rows], member=b, **settings) for b, rows in enumerate(samples)
+    ]
+
+
+def shares(trees, x, classes, voting):
+    leaves = [leaf(nodes, x) for nodes in trees]
+    if voting == "hard":
+        return [mean([int(node["value"] == k) for node in leaves]) for k in classes]
+    return [mean([Fraction(n["ys"].count(k), len(n["ys"])) for n in leaves]) for k in classes]
+
+
+def predict(trees, x, classes=None, voting="hard"):
+    if not trees:
+        return None
+    if classes is None:
+        return float(mean([leaf(nodes, x)["value"] for nodes in trees]))
+    exact = shares(trees, x, classes, voting)
+    return classes[exact.index(max(exact))]
+
+
+def oob_predictions(trees, samples, X, classes=None, voting="hard"):
+    return [
+        predict([t for t, rows in zip(trees, samples) if i not in rows], x, classes, voting)
+        for i, x in enumerate(X)
+    ]
+
+
+def exact_error(y, predicted, classifying):
+    losses = [
+        int(a != b) if classifying else (Fraction(a) - Fraction(b)) ** 2
+        for a, b in zip(y, predicted)
+        if b is not None
+    ]
+    return mean(losses) if losses else None
+
+
+def error(y, predicted, classifying):
+    exact = exact_error(y, predicted, classifying)
+    return None if exact is None else to_double(exact)
+
+
+def impurity_importance(trees, p):
+    branches = [node for nodes in trees for node in nodes if "cut" in node]
+    gains = [[n["gain"] for n in branches if n["cut"]["feature"] == j] for j in range(p)]
+    return [
+        math.inf if math.inf in own else to_double(sum(map(Fraction, own)) / len(trees))
+        for own in gains
+    ]
+
+
+def permutation_rises(trees, samples, X, y, group, classifying, seed, given=(), label=None):
+    rises = []
+    for b, (nodes, drawn) in enumerate(zip(trees, samples)):
+        rows = [i for i in range(len(X)) if i not in drawn]
+        order = [rows[place] for place in shuffle(key(seed, 2, b), len(rows))]
+        cuts = [
+            n["cut"] for n in nodes if "cut" in n and n["cut"]["feature"] in {*given} - {*group}
+        ]
+        cell = {
+            i: [X[i][c["feature"]] is None or (goes_left(c, X[i][c["feature"]]),) for c in cuts]
+            for i in rows
+        }
+        truths, before, after = [], [], []
+        for i in rows:
+            rank = [r for r in rows if cell[r] == cell[i]].index(i)
+            donor = [r for r in order if cell[r] == cell[i]][rank]
+            if label in (None, y[i]):
+                truths.append(y[i])
+                before.append(leaf(nodes, X[i])["value"])
+                mixed = [X[donor if j in group else i][j] for j in range(len(X[i]))]
+                after.append(leaf(nodes, mixed)["value"])
+        if truths:
+            errors = [exact_error(truths, guesses, classifying) for guesses in (after, before)]
+            rises.append(to_double(errors[0] - errors[1]))
+    return rises

@@ -1,0 +1,69 @@
+import json
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from reference_bagging import BaggingRegressor
+
+from ..support import DATA, boston
+
+BOSTON = ["fit", DATA / "boston_train.csv", "--target", "medv", "--trees", 5]
+
+
+def test_json_holds_what_the_library_computes(cli):
+    found = json.loads(cli(*BOSTON, "--test", DATA / "boston_test.csv", "--json").out)
+    (X, y), (X_test, y_test) = boston(), boston("test")
+    model = BaggingRegressor(n_estimators=5).fit(X, y)
+    squares = [(a - b) ** 2 for a, b in zip(model.predict(X_test), y_test)]
+    assert (found["task"], found["rows"], found["oob_error"]) == (
+        "regression",
+        253,
+        model.oob_error_,
+    )
+    assert found["test_error"] == pytest.approx(sum(squares) / 253, rel=1e-12)
+    entries = found["importance"].values()
+    assert [entry["impurity"] for entry in entries] == model.impurity_importance_
+    assert [entry["permutation"] for entry in entries] == model.permutation_importance(X, y)
+
+
+def test_a_text_target_gets_a_confusion_table_and_cannot_steer_the_terminal(cli):
+    Path("d.csv").write_text("x,kind\n" + "1,a\x1b[2J\n9,b\n" * 10)
+    out = cli("fit", "d.csv", "--target", "kind", "--test", "d.csv").out
+    assert "\x1b" not in out
+    assert [line.split() for line in out.splitlines() if line.startswith("b ")] == [
+        ["b", "0", "10", "0.00%"]
+    ]
+    assert "Test error             0.00% misclassified" in out
+
+
+def test_an_infinite_error_is_still_strict_json(cli):
+    Path("d.csv").write_text("x,y\n1,1e300\n2,-1e300\n3,1.5\n")
+    out = cli("fit", "d.csv", "--target", "y", "--json").out
+    assert json.loads(out, parse_constant=pytest.fail)["oob_error"] == "Infinity"
+
+
+def test_progress_appears_only_on_long_runs(cli, monkeypatch):
+    monkeypatch.setattr("reference_bagging.cli.terminal.monotonic", lambda: 0)
+    assert cli(*BOSTON).err == ""
+    monkeypatch.setattr("reference_bagging.cli.terminal.monotonic", count(step=20).__next__)
+    assert "3 of 5 trees" in cli(*BOSTON).err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--target", "price"], "no column 'price'; its columns are 'crim', 'zn'"),
+        (["--ignore", "price"], "no column 'price'"),
+        (["--trees", "0"], "--trees must be a whole number"),
+        (["--max-features", "13"], "--max-features must be a whole number, from 1 to 12"),
+        (["--seed", "-1"], "--seed must be"),
+        (["--test", "absent.csv"], "absent.csv: No such file"),
+        (["--test", DATA / "glass.csv"], "glass.csv has no column 'crim'"),
+        (["--encoding", "klingon"], "not a known text encoding"),
+    ],
+)
+def test_bad_input_is_one_line_and_status_2(cli, arguments, message):
+    done = cli(*BOSTON, *arguments, status=2)
+    assert message in done.err
+    assert (done.out, done.err.count("\n")) == ("", 1)
