@@ -51,7 +51,7 @@ class Split(NamedTuple):
     """A candidate cut, in the form that is cheapest to compare: `order[:position]` goes left."""
 
     feature: int
-    order: list[int]  # the node's rows or, for a category, its levels
+    order: list[int]  # the node's rows
     position: int
     halves: Halves
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from math import inf
 from operator import add, sub
+from typing import NamedTuple
 
 from .bootstrap import Bag
 from .exact import as_integers
@@ -24,14 +25,15 @@ class Data:
     y: list[int]  # class numbers, or the targets times `denominator`: whole, so sums are exact
     denominator: int
     unit_y: list[float]  # y stretched over 0 .. 1, for the screen's estimates
+    y_range: tuple[int, int]  # the lowest y and the spread, which did the stretching
 
 
-@dataclass(frozen=True)
-class Sample:
+class Sample(NamedTuple):
     """The draws that reach a node: row i of `rows` counts bag[i] times."""
 
     data: Data
     bag: Bag
+    weights: list[float]  # the bag again, as floats for the screen
     rows: list[int]
     totals: Totals
 
@@ -45,13 +47,15 @@ def training_data(
     lowest = min(whole)
     spread = max(whole) - lowest or 1
     unit_y = [(value - lowest) / spread for value in whole]
-    return Data(columns, frozenset(categorical), n_classes, whole, denominator, unit_y)
+    return Data(
+        columns, frozenset(categorical), n_classes, whole, denominator, unit_y, (lowest, spread)
+    )
 
 
 def root_sample(data: Data, bag: Bag) -> Sample:
     """[bag] Every draw of the bag."""
     rows = [row for row, count in enumerate(bag) if count]
-    return Sample(data, bag, rows, totals_of(data, bag, rows))
+    return Sample(data, bag, list(map(float, bag)), rows, totals_of(data, bag, rows))
 
 
 def totals_of(data: Data, bag: Bag, rows: Sequence[int]) -> Totals:

@@ -6,11 +6,13 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from math import prod
+from typing import Any, TypeVar
 
 from .data import Sample, Totals
 from .exact import LOG_UNIT, log2
 
 Halves = tuple[Totals, Totals]  # what a cut sends left, and right
+Candidate = TypeVar("Candidate", bound=tuple[Any, ...])  # anything that ends with its halves
 
 
 def rss(sample: Sample) -> Fraction:
@@ -50,9 +52,10 @@ def gain(criterion: str, halves: Halves, y_denominator: int = 1) -> tuple[int, i
     left, right = halves
     n_left, n_right = left[0], right[0]
     distance = 0
-    for left_sum, right_sum in zip(left[1:], right[1:]):
-        distance += (n_right * left_sum - n_left * right_sum) ** 2
-    return distance, n_left * n_right * (n_left + n_right) * y_denominator**2
+    for k in range(1, len(left)):
+        gap = n_right * left[k] - n_left * right[k]
+        distance += gap * gap
+    return distance, n_left * n_right * (n_left + n_right) * y_denominator * y_denominator
 
 
 def entropy_powers(halves: Halves) -> list[tuple[int, int]]:
@@ -78,3 +81,15 @@ def compare_gains(criterion: str, first: Halves, second: Halves) -> int:
     above: int = prod(base**power for base, power in powers.items() if power > 0)
     below: int = prod(base**-power for base, power in powers.items() if power < 0)
     return above - below
+
+
+def largest_gains(criterion: str, candidates: list[Candidate]) -> list[Candidate]:
+    """[best-split] The candidates that share the largest gain, in the order given."""
+    best = candidates[:1]
+    for candidate in candidates[1:]:
+        lead = compare_gains(criterion, candidate[-1], best[0][-1])
+        if lead > 0:
+            best = [candidate]
+        elif lead == 0:
+            best.append(candidate)
+    return best

@@ -3,66 +3,73 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from fractions import Fraction
-from functools import reduce
-from itertools import accumulate, combinations
-from math import inf
+from itertools import combinations
+from math import inf, lcm
 
 from .cuts import LevelCut, Rules, Split
 from .data import Sample, Totals, minus, plus, totals_of
+from .impurity import Halves, largest_gains
 
 MOST_LEVELS_FOR_SUBSETS = 10
-MISSING = -1  # within a node, "missing" is one more level
 
 
-def rows_by_level(sample: Sample, feature: int) -> dict[int, list[int]]:
-    """[level-cuts] The node's rows, grouped by level."""
+def level_groups(sample: Sample, feature: int) -> list[list[int]]:
+    """[level-cuts] The node's rows by level: the missing ones first, then in order of level."""
     column = sample.data.columns[feature]
-    groups: dict[int, list[int]] = {}
+    groups: dict[float, list[int]] = {}
     for row in sample.rows:
-        groups.setdefault(MISSING if column[row] == inf else int(column[row]), []).append(row)
-    return groups
+        groups.setdefault(column[row], []).append(row)
+    missing = [groups.pop(inf)] if inf in groups else []
+    return missing + [groups[level] for level in sorted(groups)]
 
 
-def level_splits(sample: Sample, feature: int, rules: Rules) -> Iterator[Split]:
-    """[level-cuts] Every candidate cut of a category that leaves both children large enough."""
-    groups = rows_by_level(sample, feature)
-    if len(groups) < 2:
+def tries_subsets(sample: Sample, feature: int) -> bool:
+    """[level-cuts] Whether the node has more than two classes, and few enough levels."""
+    if not sample.data.n_classes or len(sample.totals) - sample.totals.count(0) <= 3:
+        return False
+    levels = set(map(sample.data.columns[feature].__getitem__, sample.rows)) - {inf}
+    return len(levels) <= MOST_LEVELS_FOR_SUBSETS
+
+
+def level_orders(sample: Sample, feature: int) -> Iterator[list[int]]:
+    """[level-cuts] The rows, with their levels in order of mean y or of one class's share."""
+    groups, whole = level_groups(sample, feature), sample.totals
+    if len(groups) < 2 or tries_subsets(sample, feature):
         return
-    totals = {level: totals_of(sample.data, sample.bag, groups[level]) for level in sorted(groups)}
-    for order, position, left in level_divisions(totals, sample.totals):
-        right = minus(sample.totals, left)
-        smaller = min(left[0], right[0])
-        if rules.size_in_rows:
-            n_left = sum(len(groups[level]) for level in order[:position])
-            smaller = min(n_left, len(sample.rows) - n_left)
-        if smaller >= rules.min_samples_leaf:
-            yield Split(feature, order, position, (left, right))
-
-
-def level_divisions(
-    totals: dict[int, Totals], whole: Totals
-) -> Iterator[tuple[list[int], int, Totals]]:
-    """[level-cuts] Ways to divide levels: an order of them, how many go left, and their totals."""
-    # Places in the totals to order levels by: the sum of y, or each class that is present.
-    places = [1] if len(whole) == 2 else [k for k in range(1, len(whole)) if whole[k]]
-    if len(places) > 2 and len(totals.keys() - {MISSING}) <= MOST_LEVELS_FOR_SUBSETS:
-        *movable, _stays_right = totals
-        for size in range(1, len(totals)):
-            for chosen in combinations(movable, size):
-                order = [*chosen, *(level for level in totals if level not in chosen)]
-                yield order, size, reduce(plus, map(totals.__getitem__, chosen))
-        return
+    totals = [totals_of(sample.data, sample.bag, group) for group in groups]
+    common = lcm(*[own[0] for own in totals])  # means over one denominator compare as integers
+    places = [k for k in range(1, len(whole)) if whole[k] or not sample.data.n_classes]
     for place in places if len(places) > 2 else places[-1:]:
-        means = {level: Fraction(sums[place], sums[0]) for level, sums in totals.items()}
-        order = sorted(totals, key=means.__getitem__)
-        for size, left in enumerate(accumulate(map(totals.__getitem__, order[:-1]), plus), 1):
-            yield order, size, left
+        means = [own[place] * (common // own[0]) for own in totals]
+        ranked = sorted(range(len(groups)), key=means.__getitem__)
+        yield [row for level in ranked for row in groups[level]]
 
 
-def level_cut(split: Split, larger_left: bool) -> LevelCut:
-    """[level-cuts] [missing] The question that makes this split of levels."""
-    left, right = split.order[: split.position], split.order[split.position :]
-    missing_left = MISSING in left if MISSING in split.order else larger_left
-    left_levels, right_levels = frozenset(left) - {MISSING}, frozenset(right) - {MISSING}
-    return LevelCut(split.feature, left_levels, right_levels, missing_left, larger_left)
+def subset_splits(sample: Sample, feature: int, rules: Rules, every: bool = False) -> list[Split]:
+    """[level-cuts] The best cuts, or every cut, that send a subset of the levels left."""
+    groups, whole = level_groups(sample, feature), sample.totals
+    totals = [totals_of(sample.data, sample.bag, group) for group in groups]
+    sizes = [len(group) if rules.size_in_rows else own[0] for group, own in zip(groups, totals)]
+    sums: dict[tuple[int, ...], Totals] = {(): minus(whole, whole)}
+    allowed: list[tuple[tuple[int, ...], Halves]] = []
+    for count in range(1, len(groups)):
+        for chosen in combinations(range(len(groups) - 1), count):  # the last level stays right
+            sums[chosen] = left = plus(sums[chosen[:-1]], totals[chosen[-1]])
+            size = sum(map(sizes.__getitem__, chosen))
+            if min(size, sum(sizes) - size) >= rules.min_samples_leaf:
+                allowed.append((chosen, (left, minus(whole, left))))
+    splits = []
+    for chosen, halves in allowed if every else largest_gains(rules.criterion, allowed):
+        left_rows = [row for level in chosen for row in groups[level]]
+        others = [row for level, group in enumerate(groups) if level not in chosen for row in group]
+        splits.append(Split(feature, left_rows + others, len(left_rows), halves))
+    return splits
+
+
+def level_cut(split: Split, column: list[float], larger_left: bool) -> LevelCut:
+    """[level-cuts] [missing] The question that makes this split."""
+    left = frozenset(map(column.__getitem__, split.order[: split.position]))
+    right = frozenset(map(column.__getitem__, split.order[split.position :]))
+    missing_left = inf in left or (larger_left and inf not in right)
+    left, right = (frozenset(map(int, side - {inf})) for side in (left, right))
+    return LevelCut(split.feature, left, right, missing_left, larger_left)

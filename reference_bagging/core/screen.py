@@ -22,31 +22,34 @@ CLOSE = 1 - 2.0**-16
 
 def contenders(sample: Sample, criterion: str, orderings: Iterable[Ordering]) -> list[Estimate]:
     """[screen] The cuts that may have the largest gain, in the order given."""
-    totals, data = sample.totals, sample.data
-    if criterion == "squared_error" or (criterion == "gini" and data.n_classes == 2):
-        bar, passed = scan_numbers(sample, orderings)
+    data, _, weights, rows, totals = sample
+    if criterion == "squared_error":
+        y, (lowest, spread) = data.unit_y, data.y_range
+        mean = (totals[1] - lowest * totals[0]) / (spread * totals[0])
+        deviations = {row: weights[row] * (y[row] - mean) for row in rows}
+        bar, passed = scan_deviations(sample, orderings, deviations)
+    elif criterion == "gini" and len(totals) - totals.count(0) == 3:  # two classes: y is 0 or 1
+        label = data.y[rows[0]]
+        share = totals[1 + label] / totals[0]
+        deviations = {row: weights[row] * ((data.y[row] == label) - share) for row in rows}
+        bar, passed = scan_deviations(sample, orderings, deviations)
     else:
-        bar, passed = scan_classes(sample, orderings, criterion == "gini", list(totals[1:]))
+        bar, passed = (scan_gini if criterion == "gini" else scan_entropy)(sample, orderings)
     return [estimate for estimate in passed if estimate[0] >= bar]
 
 
-def scan_numbers(sample: Sample, orderings: Iterable[Ordering]) -> tuple[float, list[Estimate]]:
+def scan_deviations(
+    sample: Sample, orderings: Iterable[Ordering], deviations: dict[int, float]
+) -> tuple[float, list[Estimate]]:
     """[screen] Estimate gain / draws as (sum of y - mean on the left) ** 2 / (n_left n_right)."""
-    bag, y, columns = sample.bag, sample.data.unit_y, sample.data.columns
-    draws = float(sample.totals[0])
-    mean = 0.0
-    for row in sample.rows:
-        mean += bag[row] * y[row]
-    mean /= draws
-    terms = {row: (bag[row] + 0.0, bag[row] * (y[row] - mean)) for row in sample.rows}
-    slack = draws**3 * 2.0**-82
-    bar, passed = -1.0, []
+    weights, columns, draws = sample.weights, sample.data.columns, float(sample.totals[0])
+    bar, slack, passed = -1.0, draws * draws * draws * 2.0**-82, []
     for feature, order, fewest, most in orderings:
-        column, previous = columns[feature], order[0]
+        column, previous = columns[feature], 0
         size = total = 0.0
         for row in order:
             if (
-                total * total >= bar * size * (draws - size)
+                total * total > bar * size * (draws - size)
                 and column[row] != column[previous]
                 and fewest <= size <= most
             ):
@@ -54,47 +57,62 @@ def scan_numbers(sample: Sample, orderings: Iterable[Ordering]) -> tuple[float, 
                 passed.append((estimate, feature, order, row))
                 if estimate * CLOSE - slack > bar:
                     bar = estimate * CLOSE - slack
-            count, deviation = terms[row]
-            size += count
-            total += deviation
+            size += weights[row]
+            total += deviations[row]
             previous = row
     return bar, passed
 
 
-def scan_classes(
-    sample: Sample, orderings: Iterable[Ordering], is_gini: bool, counts: list[int]
-) -> tuple[float, list[Estimate]]:
-    """[screen] Estimate gain, less a constant, from running sums of c ** 2 or of c log2 c."""
-    bag, y, columns, draws = sample.bag, sample.data.y, sample.data.columns, sample.totals[0]
-    term = count_terms(is_gini, draws.bit_length())
-    whole = sum([term[count] for count in counts])
-    slack = draws * 2.0**-46 if is_gini else 8.0 * len(counts) + 8
-    bar, passed = -(2.0**64), []
+def scan_gini(sample: Sample, orderings: Iterable[Ordering]) -> tuple[float, list[Estimate]]:
+    """[screen] Estimate gain, plus a constant, from running sums of squared class counts."""
+    weights, y, columns = sample.weights, sample.data.y, sample.data.columns
+    draws, *counts = map(float, sample.totals)
+    squares = sum([count * count for count in counts])
+    bar, slack, passed = -1.0, draws * 2.0**-46, []
     for feature, order, fewest, most in orderings:
-        column = columns[feature]
-        previous, on_left = column[order[0]], [0] * len(counts)
-        size, left, right = 0, 0, whole
+        column, previous, on_left = columns[feature], 0, [0.0] * len(counts)
+        size = left = cross = 0.0  # the right side's squares are squares - 2 cross + left
         for row in order:
-            if column[row] != previous:
-                previous = column[row]
-                if is_gini:
-                    estimate = left / size + right / (draws - size)
-                else:
-                    estimate = left + right - term[size] - term[draws - size]
-                if estimate >= bar and fewest <= size <= most:
+            if size:
+                estimate = left / size + (squares - cross - cross + left) / (draws - size)
+                if estimate >= bar and column[row] != column[previous] and fewest <= size <= most:
                     passed.append((estimate, feature, order, row))
                     if estimate - slack > bar:
                         bar = estimate - slack
-            label, count = y[row], bag[row]
+            label, weight = y[row], weights[row]
             before = on_left[label]
-            on_left[label] = after = before + count
-            left += term[after] - term[before]
-            right += term[counts[label] - after] - term[counts[label] - before]
+            on_left[label] = after = before + weight
+            left += weight * (before + after)
+            cross += weight * counts[label]
+            size += weight
+            previous = row
+    return bar, passed
+
+
+def scan_entropy(sample: Sample, orderings: Iterable[Ordering]) -> tuple[float, list[Estimate]]:
+    """[screen] Estimate gain, plus a constant, from a running sum of c log2 c."""
+    bag, y, columns = sample.bag, sample.data.y, sample.data.columns
+    draws, *counts = sample.totals
+    term = entropy_terms(draws.bit_length())
+    bar, slack, passed = -(2.0**64), 8.0 * len(counts) + 8, []
+    for feature, order, fewest, most in orderings:
+        column, previous, on_left = columns[feature], 0, [0] * len(counts)
+        size, both_sides = 0, 0.0
+        for row in order:
+            estimate = both_sides - term[size] - term[draws - size]
+            if estimate >= bar and column[row] != column[previous] and fewest <= size <= most:
+                passed.append((estimate, feature, order, row))
+                bar = max(bar, estimate - slack)
+            label, count = y[row], bag[row]
+            left, right = on_left[label], counts[label] - on_left[label]
+            on_left[label] = left + count
+            both_sides += term[left + count] - term[left] + term[right - count] - term[right]
             size += count
+            previous = row
     return bar, passed
 
 
 @lru_cache(maxsize=64)
-def count_terms(is_gini: bool, bits: int) -> list[int]:
-    """[screen] c ** 2, or c log2 c in units of 2 ** -16, for every count c below 2 ** bits."""
-    return [c * c if is_gini else c * log2(c) >> 112 for c in range(2**bits)]
+def entropy_terms(bits: int) -> list[float]:
+    """[screen] c log2 c, in whole units of 2 ** -16, for every count c below 2 ** bits."""
+    return [float(count * log2(count) >> 112) for count in range(2**bits)]

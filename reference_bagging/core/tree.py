@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, cmp_to_key, partial
+from functools import cmp_to_key, lru_cache
 from heapq import heappop, heappush
 from typing import Any, Union
 
@@ -14,7 +14,7 @@ from .cuts import Cut, Rules, Split, goes_left
 from .data import Data, Row, Sample, Totals, root_sample
 from .exact import rounded
 from .impurity import Halves, compare_gains, gain
-from .splits import choose_split, divide
+from .splits import choose_split, cut_for
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,12 @@ Tree = list[Union[Leaf, Branch]]  # the root comes first
 FeatureOrder = Callable[[int], Iterator[int]]  # from a node's path to the features it draws
 
 
-def leaf_for(data: Data, totals: Totals) -> Leaf:
+@lru_cache(maxsize=2**13)  # the same small leaves recur in tree after tree, and can be shared
+def leaf_for(totals: Totals, n_classes: int, y_denominator: int) -> Leaf:
     """[leaf] The best single answer for some draws."""
-    if data.n_classes:
+    if n_classes:
         return Leaf(totals[0], winner(totals[1:]), totals[1:])
-    return Leaf(totals[0], rounded(totals[1], totals[0] * data.denominator))
+    return Leaf(totals[0], rounded(totals[1], totals[0] * y_denominator))
 
 
 def is_pure(data: Data, rows: list[int]) -> bool:
@@ -64,29 +65,34 @@ def within_limits(rules: Rules, size: int, depth: int) -> bool:
 
 def grow(data: Data, bag: Bag, rules: Rules, feature_order: FeatureOrder) -> Tree:
     """[grow] [leaf-budget] The tree of one bag."""
-    tree: Tree = []
-    waiting: list[tuple[Any, int, int, Sample, Split]] = []  # leaves that could be cut: a heap
+    root = root_sample(data, bag)
+    tree: list[Any] = []  # a node that waits to be cut is None
+    waiting: list[tuple[Any, int, int, Sample, Split]] = []  # a heap
     largest_gain_first: Callable[[Halves], Any]
     largest_gain_first = cmp_to_key(lambda a, b: compare_gains(rules.criterion, b, a))
-    make_leaf = cache(partial(leaf_for, data))  # equal leaves share one object
 
-    def add_leaf(rows: list[int], totals: Totals, path: int) -> None:
-        tree.append(make_leaf(totals))
+    def add_node(rows: list[int], totals: Totals, path: int) -> None:
         if not is_pure(data, rows) and within_limits(rules, totals[0], path.bit_length() - 1):
-            sample = Sample(data, bag, rows, totals)
+            sample = Sample(data, bag, root.weights, rows, totals)
             if split := choose_split(sample, rules, feature_order(path)):
                 priority = largest_gain_first(split.halves) if rules.max_leaf_nodes else 0
-                heappush(waiting, (priority, len(tree) - 1, path, sample, split))
+                heappush(waiting, (priority, len(tree), path, sample, split))
+                tree.append(None)
+                return
+        tree.append(leaf_for(totals, data.n_classes, data.denominator))
 
-    root = root_sample(data, bag)
-    add_leaf(root.rows, root.totals, path=1)
+    add_node(root.rows, root.totals, path=1)
     while waiting and (len(tree) + 1) // 2 != rules.max_leaf_nodes:
         _, place, path, sample, split = heappop(waiting)
-        cut, left_rows, right_rows = divide(sample, split)
-        gained = rounded(*gain(rules.criterion, split.halves, data.denominator))
-        tree[place] = Branch(cut, len(tree), len(tree) + 1, sample.totals[0], gained)
-        add_leaf(left_rows, split.halves[0], 2 * path)
-        add_leaf(right_rows, split.halves[1], 2 * path + 1)
+        _, order, position, halves = split
+        gained = rounded(*gain(rules.criterion, halves, data.denominator))
+        tree[place] = Branch(
+            cut_for(sample, split), len(tree), len(tree) + 1, sample.totals[0], gained
+        )
+        add_node(order[:position], halves[0], 2 * path)
+        add_node(order[position:], halves[1], 2 * path + 1)
+    for _, place, _, sample, _ in waiting:  # the leaf budget ran out
+        tree[place] = leaf_for(sample.totals, data.n_classes, data.denominator)
     return tree
 
 

@@ -11,9 +11,10 @@ from math import isfinite, isinf, nan
 from reprlib import repr as brief
 from typing import Any
 
-from ..errors import InputError
+from ..errors import InputError, whole
 
 MOST_CLASSES = 1000
+MOST_DRAWS = 2**25  # rows in a table or a bag; the proof of the screen needs this bound
 UNSEEN = -1.0  # the number of a level that training never met
 
 
@@ -160,6 +161,7 @@ def training_table(X: Any) -> tuple[Columns, list[list[float]]]:
     names, rows = cells_of(X, None)
     if not rows or not rows[0]:
         raise InputError(f"X has no {'columns' if rows else 'rows'}")
+    whole("the number of rows", len(rows), 1, MOST_DRAWS)
     levels: list[list[str] | None] = []
     for feature in range(len(rows[0])):
         column = (row[feature] for row in rows if feature < len(row))

@@ -19,7 +19,7 @@ from ..core.exact import as_integers
 from ..core.oob import OobAnswers, oob_rows
 from ..core.tree import Leaf, Tree, grow, leaves_reached
 from ..errors import InputError, whole
-from .inputs import Columns, as_list, finite_numbers
+from .inputs import MOST_DRAWS, Columns, as_list, finite_numbers
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,7 @@ def checked_samples(samples: Any, n_rows: int) -> list[list[int]]:
         rows = as_list(sample, f"samples[{member}]")
         if not rows:
             raise InputError(f"samples[{member}] is empty; a member needs at least one row")
+        whole(f"the length of samples[{member}]", len(rows), 1, MOST_DRAWS)
         name = f"each row number in samples[{member}]"
         checked.append([whole(name, row, 0, n_rows - 1) for row in rows])
     if not checked:

@@ -27,7 +27,7 @@ def assert_best_splits_are_the_brute_forces(case, min_leaf):
     root, p = case.root(), len(case.X[0])
     rules = Rules(case.criterion, min_samples_leaf=min_leaf)
     found = [
-        (split.feature, sorted(splits.divide(root, split)[1]))
+        (split.feature, sorted(split.order[: split.position]))
         for split in splits.best_splits(root, range(p), rules)
     ]
     every = [c for j in range(p) for c in brute.candidates(case.criterion, case.draws, j, min_leaf)]

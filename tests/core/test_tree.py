@@ -1,4 +1,3 @@
-from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -31,10 +30,10 @@ def test_feature_draws_equal_the_brute_force(case, m):
     assert_trees_are_the_brute_forces(case)
 
 
-@given(cases(max_rows=2, max_features=6))
-def test_two_rows_are_cut_as_a_full_search_would(case):
-    """[two-rows]"""
-    assert_trees_are_the_brute_forces(replace(case, samples=[[0, 1], [0, 0, 1, 1, 1]]))
+@given(cases(limits=False, messy=False, max_rows=5, max_features=8))
+def test_small_nodes_are_cut_as_a_full_search_would(case):
+    """[ideal-cut]"""
+    assert_trees_are_the_brute_forces(case)
 
 
 @given(cases(limits=False, max_rows=16), st.integers(2, 6))
