@@ -163,6 +163,7 @@ def grow(
     tie_break="first",
     random_state=0,
     member=0,
+    pick=lambda tied: tied[0],
 ):
     """A list of nodes: each has its targets `ys`; a branch has `cut`, `left`, `right`, `gain`."""
     p = len(draws[0][0])
@@ -178,12 +179,16 @@ def grow(
         for m in range(max_features or p, p + 1):
             drawn = sorted(order[:m]) if tie_break == "first" else order[:m]
             if found := [c for j in drawn for c in candidates(criterion, own, j, min_samples_leaf)]:
-                choices[len(nodes) - 1] = (*max(found, key=lambda c: c[0]), own, path)
+                top = max(c[0] for c in found)
+                choices[len(nodes) - 1] = (*pick([c for c in found if c[0] == top]), own, path)
                 return
 
     add(draws, 1)
     while choices and sum("cut" not in node for node in nodes) != max_leaf_nodes:
-        place = max(choices, key=lambda at: (choices[at][0] if max_leaf_nodes else 0, -at))
+        largest = max(choice[0] for choice in choices.values())
+        place = min(choices)
+        if max_leaf_nodes:
+            place = pick([at for at in sorted(choices) if choices[at][0] == largest])
         best, cut, own, path = choices.pop(place)
         gain = reported(criterion, best)
         nodes[place].update(cut=cut, left=len(nodes), right=len(nodes) + 1, gain=gain)

@@ -17,6 +17,14 @@ def add_csv_options(parser: ArgumentParser) -> None:
     )
 
 
+def add_grading_options(parser: ArgumentParser) -> None:
+    """How much rounding to forgive, and how to report."""
+    add = parser.add_argument
+    add("--tolerance", type=float, default=1e-9, help="the rounding allowed (default: 1e-9)")
+    add("--strict", dest="tolerance", action="store_const", const=0.0, help="allow no rounding")
+    add("--json", action="store_true", help="print the whole report as JSON")
+
+
 def decimal_mark(name: str) -> str:
     """The mark, from its name or itself."""
     marks = {"point": ".", "comma": ",", ".": ".", ",": ","}

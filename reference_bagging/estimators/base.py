@@ -14,6 +14,7 @@ from ..core.importance import impurity_importance, scaled_to_one
 from ..core.oob import explained
 from ..core.tree import Tree, leaves_reached
 from ..errors import InputError, NotAvailableError
+from ..formats.forest import Forest
 from .inputs import Columns, class_targets, numeric_targets, target_cells
 from .lists import Labels, Shares
 from .members import Learner, Member, answers_of, leaf_answers
@@ -94,6 +95,12 @@ class Model(Parameters):
         return cast("list[Tree]", self._members)
 
     @property
+    def forest_(self) -> Forest:
+        """The trees with their columns and classes: all that prediction needs."""
+        names, levels = self.columns_.names, self.columns_.levels
+        return Forest(names, levels, self._classes, self._voting, self.trees_)
+
+    @property
     def impurity_importance_(self) -> list[float]:
         """For each feature, the gains of the cuts on it, averaged over trees."""
         return impurity_importance(self.trees_, self.n_features_in_)
@@ -118,7 +125,7 @@ class Model(Parameters):
     def _why_not(self, name: str) -> str:
         if "columns_" not in vars(self):
             return f"this {type(self).__name__} is not fitted yet; call fit(X, y) first"
-        if name in ("trees_", "impurity_importance_", "feature_importances_"):
+        if name in ("trees_", "forest_", "impurity_importance_", "feature_importances_"):
             return "this needs reference_bagging's own trees, but the members are other learners"
         if name.startswith("oob_") and getattr(self, "oob_score", None) is False:
             return f"{name} needs a fit with oob_score=True"

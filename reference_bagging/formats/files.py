@@ -10,7 +10,7 @@ from typing import Any, Union
 from ..errors import InputError
 
 Path = Union[str, "os.PathLike[str]"]
-LARGEST_JSON = 2**31  # bytes
+LARGEST_JSON = 2**30  # bytes
 
 
 def write_whole(path: Path, text: str) -> None:
@@ -46,6 +46,11 @@ def parse_json(text: str | bytes, source: str) -> Any:
 
 def read_json(path: Path) -> Any:
     """A JSON file of bounded size."""
+    return parse_json(read_bounded(path), os.fspath(path))
+
+
+def read_bounded(path: Path) -> bytes:
+    """A whole file, unless it is too large."""
     with open(path, "rb") as file:
         size, chunks = os.fstat(file.fileno()).st_size, []
         total = 0  # a pipe reports no size, so count as well
@@ -54,7 +59,7 @@ def read_json(path: Path) -> Any:
             total += len(chunk)
     if max(size, total) > LARGEST_JSON:
         raise InputError(f"{os.fspath(path)} is larger than the limit of {LARGEST_JSON:,} bytes")
-    return parse_json(b"".join(chunks), os.fspath(path))
+    return b"".join(chunks)
 
 
 def portable(value: Any) -> Any:

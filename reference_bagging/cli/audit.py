@@ -1,0 +1,31 @@
+"""reference-bagging audit DUMP"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from importlib.resources import files
+
+from .. import oracle
+from ..formats.files import to_json
+from .options import add_grading_options
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """The command's options."""
+    either = parser.add_mutually_exclusive_group(required=True).add_argument
+    either("dump", nargs="?", metavar="DUMP", help="a forest with its data and bags, as JSON")
+    either("--r-functions", action="store_true", help="print R code that writes such dumps")
+    parser.add_argument("--conventions", choices=oracle.PRESETS, help="instead of the dump's own")
+    add_grading_options(parser)
+
+
+def run(options: Namespace) -> int:
+    """Print the report; status 1 if it has a fault."""
+    if options.r_functions:
+        print((files(oracle) / "dump.R").read_text(encoding="utf-8"), end="")
+        return 0
+    report = oracle.audit(
+        options.dump, tolerance=options.tolerance, conventions=options.conventions
+    )
+    print(to_json(report.to_json(), indent=2) if options.json else report)
+    return 0 if report.ok else 1

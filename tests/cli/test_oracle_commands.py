@@ -1,0 +1,110 @@
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from ..oracle.test_audit import DUMP, changed
+from ..support import ROOT
+
+OURS = ["--", sys.executable, "-m", "reference_bagging.oracle.serve"]
+# Our own peer, which does something else when it is asked about three rows.
+PEER = """
+import os, sys, time
+from reference_bagging.oracle.serve import CAPABILITIES, own_fit, serve
+def fit(request):
+    reply = own_fit(request)
+    if len(request["y"]) == 3:
+        %s
+    return reply
+serve(fit, "peer", CAPABILITIES)
+"""
+WRONG = "reply['claims']['predictions'][0] += 1"
+
+
+@pytest.fixture(autouse=True)
+def importable(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+
+
+def peer(action):
+    return ["--", sys.executable, "-c", PEER % action]
+
+
+def test_audit_statuses(cli):
+    Path("good.json").write_text(json.dumps(DUMP))
+    Path("bad.json").write_text(json.dumps(changed({"value": [0, 0, 2]})))
+    Path("cut.json").write_text(json.dumps(DUMP)[:-9])
+    Path("deep.json").write_text("[" * 10**6)
+    assert "no fault" in cli("audit", "good.json", "--strict").out
+    assert (
+        "tree 0, node 2 (path R): found 2.0; right is 3.0" in cli("audit", "bad.json", status=1).out
+    )
+    assert json.loads(cli("audit", "bad.json", "--json", status=1).out)["ok"] is False
+    assert "cut.json is damaged" in cli("audit", "cut.json", status=2).err
+    assert "nested too deeply" in cli("audit", "deep.json", status=2).err
+
+
+@pytest.mark.parametrize(
+    ("action", "outcome", "detail"),
+    [
+        (WRONG, "fail", "predictions: found"),
+        ("os._exit(9)", "error", "exit status 9"),
+        ("time.sleep(60)", "error", "no reply within 2 s"),
+        ("os.write(1, b'hello there\\n')", "error", "is not JSON"),
+        ("os.write(1, b'{}\\n')", "error", "does not repeat"),
+        ("[os.write(1, b'x' * 2**16) for _ in range(999)]", "error", "longer than the limit"),
+        ("reply['trees'] = []", "error", "reply.trees has 0 entries"),
+        ("1 / 0", "error", "ZeroDivisionError"),
+        ("return {'skip': 'too hard'}", "skip", "too hard"),
+    ],
+)
+def test_misbehaviour_is_reported_and_the_run_goes_on(cli, action, outcome, detail):
+    lines = (ROOT / "spec/vectors/mathematics.jsonl").read_text().splitlines()
+    Path("v.jsonl").write_text(
+        "\n".join(line for line in lines if '"leaf/constant"' in line or "deep-chain" in line)
+    )
+    options = ["--vectors", "v.jsonl", "--json", "--timeout", 2]
+    first, second = json.loads(
+        cli("conform", *options, *peer(action), status=int(outcome != "skip")).out
+    )["results"]
+    assert (first["outcome"], second["outcome"]) == (outcome, "pass")
+    assert detail in first["detail"]
+
+
+def test_known_failures_are_strict(cli):
+    Path("known.txt").write_text("# reviewed\nmean/order  # sums in order\n")
+    options = ["conform", "--only", "mean/", "--known-failures", "known.txt"]
+    wrong = peer("reply['claims']['predictions'][0] = 1e15")
+    assert "(1 known)" in cli(*options, *wrong).out
+    assert "listed as a known failure" in cli(*options, *OURS, status=1).out
+    Path("known.txt").write_text("mean/typo\n")
+    assert "line 1: there is no vector 'mean/typo'" in cli(*options, *OURS, status=2).err
+
+
+def test_skipping_everything_is_not_a_pass(cli):
+    assert (
+        "0 pass" in cli("conform", "--only", "leaf/", *peer("return {'skip': 'no'}"), status=1).out
+    )
+
+
+def test_a_program_that_always_dies_is_given_up_on(cli):
+    source = (PEER % "pass").replace("reply = own_fit(request)", "os._exit(1)")
+    out = cli("conform", "--", sys.executable, "-c", source, status=1).out
+    assert "not run" in out
+    assert "0 pass, 0 fail" in out
+
+
+def test_a_program_that_is_not_a_peer(cli):
+    assert (
+        "did not answer hello"
+        in cli("conform", "--", sys.executable, "-c", "print(1)", status=2).err
+    )
+    assert "No such file" in cli("conform", "--", "./absent", status=2).err
+
+
+def test_search_saves_a_vector_that_fails_until_the_fault_is_fixed(cli):
+    assert "no fault in 30 audited fits" in cli("conform", "--search", "--examples", 30, *OURS).out
+    assert "a prediction is wrong" in cli("conform", "--search", *peer(WRONG), status=1).out
+    assert "1 fail" in cli("conform", "--vectors", "found.jsonl", *peer(WRONG), status=1).out
+    assert "1 pass" in cli("conform", "--vectors", "found.jsonl", *OURS).out

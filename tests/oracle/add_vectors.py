@@ -1,0 +1,189 @@
+"""Adds to spec/vectors/ any vector described here whose id is new. It never changes an old one."""
+
+import json
+import random
+
+from reference_bagging.oracle.protocol import request_for
+from reference_bagging.oracle.vectors import LEVELS, needs_of
+
+from ..support import ROOT, column
+from .vector_answers import expected
+
+RSS, GINI = {"criterion": "squared_error"}, {"criterion": "gini"}
+FOUR, TINY = column(1, 2, 3, 4), 2.0**-52
+CUT, FIT, OOB = (
+    ["threshold", "predictions"],
+    ["root", "predictions"],
+    ["oob_predictions", "oob_error"],
+)
+GAINS, SHARES = ["impurity_importance"], ["predictions", "probabilities"]
+GAPS = column(1, 2, 3, 4, None, None)
+CLAIM_NEEDS = {
+    "oob_error": "oob",
+    "impurity_importance": "importance",
+    "probabilities": "probabilities",
+}
+
+# id: what it hunts, the answers asked for, X, y, settings, and the rest of the request
+BY_HAND = {
+    "oob-prediction/never-out-of-bag": ("a row without OOB members being scored", OOB, FOUR, [10, 20, 30, 40], RSS, {"bags": [[2, 1, 1, 0], [1, 1, 0, 2]]}),
+    "oob-error/no-oob-row": ("an error made up from nothing", OOB, column(1, 2), [3, 5], RSS, {"bags": [[1, 1], [1, 1]]}),
+    "vote-share/absent-class": ("class columns that shift when a bag lacks a class", ["probabilities"], column(1, 2, 3), [0, 1, 2], GINI, {"bags": [[1, 2, 0], [1, 0, 2]]}),
+    "threshold/sum-overflows": ("a midpoint that overflows", CUT, column(1.2e308, 1.6e308), [0, 1], RSS, {}),
+    "threshold/gap-overflows": ("a midpoint that overflows", CUT, column(-1.6e308, 1.6e308), [0, 1], RSS, {}),
+    "threshold/rounds-up": ("a midpoint equal to the higher value", CUT, column(1 + TINY, 1 + 2 * TINY), [0, 1], RSS, {}),
+    "candidates/billionths": ("a hidden tolerance on x", FIT, column(3e-9, 4e-9), [0, 1], RSS, {}),
+    "candidates/unix-times": ("x rounded to float32", FIT, column(1700000001, 1700000002), [0, 1], RSS, {}),
+    "candidates/float32-neighbours": ("a hidden tolerance on x", FIT, column(1, 1 + 2**-23), [0, 1], RSS, {}),
+    "stop/tiny-step": ("a hidden tolerance on y", FIT, FOUR, [0, 0, 2**-40, 2**-40], RSS, {}),
+    "stop/perfect-cut": ("a perfect cut being refused", FIT, FOUR, [0, 0, 1, 1], RSS, {}),
+    "stop/small-root": ("a root that ignores the size limit", ["leaves"], column(1, 2, 3), [1, 2, 4], {**RSS, "min_samples_split": 101}, {}),
+    "gain/tiny-y": ("a hidden tolerance on y", GAINS, FOUR, [0, 0, 2**-40, 2**-40], RSS, {}),
+    "gain/offset": ("cancellation in uncentred sums", FIT + GAINS, FOUR, [1e9, 1e9, 1e9 + 1, 1e9 + 1], RSS, {}),
+    "best-split/offset": ("cancellation in uncentred sums", ["root"], column(1, 2, 3), [1e8, 1e8, 1e8 + 1], {**RSS, "min_samples_split": 3}, {}),
+    "best-split/tied-x-order": ("cuts tried only where sorted labels change", ["root"], column(1, 1, 1, 2), [1, 1, 0, 0], GINI, {}),
+    "best-split/four-ties": ("a cut outside the four tied ones", ["root"], [[x, x] for x in (1, 2, 3, 4)], [0, 1, 1, 0], GINI, {}),
+    "best-split/xor": ("a cut of zero gain being refused", ["predictions"], [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0], GINI, {}),
+    "leaf/constant": ("a mean rounded twice", ["leaves", "predictions"], column(1, 2, 3), [0.1] * 3, RSS, {}),
+    "mean/order": ("a sum that depends on the members' order", ["predictions"], column(1, 2, 3), [1e16, 1, -1e16], RSS, {"bags": [[1, 0, 0], [0, 1, 0], [0, 0, 1]]}),
+    "vote/tie": ("a tie that does not go to the lowest class", ["predictions"], column(1, 2), [1, 0], GINI, {"bags": [[1, 0], [0, 1]]}),
+    "soft-vote/against-hard": ("hard votes passed off as soft", SHARES, column(1, 1), [0, 1], GINI, {"bags": [[3, 2], [3, 2], [0, 5]], "voting": "soft"}),
+    "feature-draw/constant": ("a constant feature using up the draw", FIT, [[7, 1], [7, 2]], [0, 1], {**GINI, "max_features": 1}, {}),
+    "impurity-importance/no-split": ("a tree without a cut spoiling the mean", GAINS, [[x, 5] for x in (1, 2, 3, 4)], [0, 0, 1, 1], GINI, {"bags": [[2, 2, 0, 0], [1, 1, 1, 1]]}),
+    "missing/right": ("missing rows sent a fixed way", FIT, GAPS, [0, 0, 8, 8, 8, 8], RSS, {}),
+    "missing/left": ("missing rows sent a fixed way", FIT, GAPS, [0, 0, 8, 8, 0, 0], RSS, {}),
+    "missing/alone": ("no cut of missing against present", FIT, GAPS, [0, 0, 0, 0, 8, 8], RSS, {}),
+    "level-cuts/recoded": ("levels renumbered at predict", ["predictions"], column("blue", "green", "red"), [1, 2, 3], RSS, {"X_new": [["red"]]}),
+    "grow/deep-chain": ("a hidden depth limit", ["predictions"], column(*range(7)), [0, 1] * 3 + [0], GINI, {}),
+}  # fmt: skip
+
+VALUES = {
+    "small": lambda rng: rng.randrange(12) / 4,
+    "tied": lambda rng: rng.randrange(3),
+    "tenths": lambda rng: rng.randrange(-30, 30) / 10,
+    "offset": lambda rng: 2.0**30 + rng.randrange(6),
+    "tiny": lambda rng: rng.randrange(6) * 2.0**-40,
+    "adjacent": lambda rng: 1 + rng.randrange(5) * TINY,
+    "subnormal": lambda rng: rng.randrange(-3, 4) * 5e-324,
+    "huge": lambda rng: rng.choice([-1, 1]) * (1.2e308 + rng.randrange(5) * 1e307),
+    "gaps": lambda rng: rng.choice([None, None, 0, 1, 2, 3, 4]),
+    "levels": lambda rng: rng.choice("abcde"),
+    "levels and gaps": lambda rng: rng.choice([None, *"abcd"]),
+}
+
+# id: how many, what they hunt, the answers asked for, and the recipe
+FAMILIES = {
+    "rss/plain": (24, "a wrong criterion or a missed cut", ["root"], {}),
+    "gini/plain": (24, "a wrong criterion or a missed cut", ["root"], {"criterion": "gini"}),
+    "entropy/plain": (24, "Gini in place of entropy", ["root"], {"criterion": "entropy", "rows": 12}),
+    "candidates/tied-x": (24, "cuts between equal values", FIT, {"x": "tied", "criterion": "any"}),
+    "candidates/tiny-x": (10, "a hidden tolerance on x", FIT, {"x": "tiny"}),
+    "candidates/leaf-size": (20, "a leaf limit off by one", FIT, {"criterion": "any", "min_samples_leaf": (2, 3)}),
+    "best-split/offset-y": (16, "cancellation in uncentred sums", ["root"], {"y": "offset"}),
+    "best-split/huge-y": (8, "sums that overflow", ["root"], {"y": "huge"}),
+    "best-split/decimals": (12, "rounding that picks the cut", ["root"], {"x": "tenths", "y": "tenths"}),
+    "stop/tiny-y": (10, "a hidden tolerance on y", FIT, {"y": "tiny"}),
+    "stop/depth": (14, "a depth limit off by one", FIT, {"criterion": "any", "max_depth": (1, 2)}),
+    "stop/size": (14, "a size limit off by one", FIT, {"criterion": "any", "min_samples_split": (3, 6)}),
+    "stop/size-in-draws": (10, "sizes that count rows", FIT, {"bags": 1, "min_samples_split": (3, 6)}),
+    "threshold/plain": (10, "a threshold off the midpoint", CUT, {}),
+    "threshold/adjacent": (10, "a midpoint equal to the higher value", CUT, {"x": "adjacent"}),
+    "threshold/subnormal": (8, "a midpoint that underflows", CUT, {"x": "subnormal"}),
+    "threshold/huge": (8, "a midpoint that overflows", CUT, {"x": "huge"}),
+    "route/on-threshold": (14, "< in place of <=", ["predictions"], {"x": "tied", "new": True}),
+    "leaf-budget/order": (16, "leaves cut in the wrong order", ["predictions", "leaves"], {"rows": 10, "max_leaf_nodes": (3, 4)}),
+    "bag/counts": (24, "counts being ignored", FIT, {"bags": 1, "criterion": "any"}),
+    "mean/forest": (16, "a wrong average", ["predictions"], {"bags": 3}),
+    "vote/forest": (16, "soft votes passed off as hard", ["predictions"], {"bags": 3, "criterion": "gini", "x": "tied", "voting": "hard"}),
+    "vote-share/forest": (10, "misaligned classes", SHARES, {"bags": 3, "criterion": "gini", "voting": "hard"}),
+    "soft-vote/forest": (14, "hard votes passed off as soft", SHARES, {"bags": 3, "criterion": "gini", "x": "tied", "voting": "soft"}),
+    "oob-error/numbers": (18, "in-bag rows leaking into the estimate", OOB, {"bags": 3}),
+    "oob-error/classes": (12, "in-bag rows leaking into the estimate", OOB, {"bags": 3, "criterion": "gini"}),
+    "impurity-importance/forest": (20, "gains weighted or averaged wrongly", GAINS, {"bags": 2, "criterion": "any"}),
+    "missing/sides": (24, "missing rows tried on one side only", FIT, {"x": "gaps", "criterion": "any"}),
+    "missing/unseen": (8, "the wrong side for a gap that training never had", ["predictions"], {"new": True, "new gaps": True}),
+    "level-cuts/subsets": (24, "levels cut like numbers", FIT, {"x": "levels", "criterion": "any"}),
+    "level-cuts/gaps": (10, "missing not treated as a level", FIT, {"x": "levels and gaps", "criterion": "any", "bags": 1}),
+}  # fmt: skip
+
+WHOLE = ["bags", "trees", "predictions", *OOB, *GAINS, "permutation_importance"]
+SEEDED = {
+    "bootstrap/seeded": (12, "another generator or key", ["bags"], {"rows": 12}),
+    "subsample/seeded": (10, "another shuffle", ["bags"], {"rows": 12, "sampling": "subsample", "draws": (2, 4)}),
+    "tie-break/first": (12, "another order among tied cuts", ["trees"], {"x": "tied", "criterion": "any", "tie_break": "first"}),
+    "tie-break/random": (12, "another order among tied cuts", ["trees"], {"x": "tied", "criterion": "any"}),
+    "feature-order/seeded": (16, "feature draws not keyed by the node's path", ["trees"], {"columns": 5, "criterion": "any", "max_features": (1, 3)}),
+    "leaf-budget/numbering": (8, "nodes numbered in another order", ["trees"], {"rows": 10, "max_leaf_nodes": (3, 5)}),
+    "level-cuts/seeded": (10, "another order among tied subsets", WHOLE, {"x": "levels and gaps", "criterion": "any"}),
+    "missing/seeded": (8, "another order among tied sides", WHOLE, {"x": "gaps", "criterion": "any"}),
+    "round-once/seeded": (12, "a figure rounded more than once", [*WHOLE, "explained"], {"x": "tenths", "y": "tenths"}),
+    "permutation-importance/seeded": (12, "another permutation", WHOLE, {"rows": 12, "criterion": "any"}),
+}  # fmt: skip
+
+
+def generated(rng, recipe, seeded):
+    n, p = rng.randint(5, recipe.get("rows", 8)), recipe.get("columns", rng.randint(1, 3))
+    settings = {"criterion": recipe.get("criterion", "squared_error")}
+    if settings["criterion"] == "any":
+        settings["criterion"] = rng.choice(
+            ["squared_error", "squared_error", "gini", "gini", "entropy"]
+        )
+    settings.update(
+        {name: rng.randint(*own) for name, own in recipe.items() if isinstance(own, tuple)}
+    )
+    settings.update({name: recipe[name] for name in ("sampling", "tie_break") if name in recipe})
+    X = [[VALUES[recipe.get("x", "small")](rng) for _ in range(p)] for _ in range(n)]
+    y, rest = [VALUES[recipe.get("y", "small")](rng) for _ in range(n)], {}
+    if settings["criterion"] != "squared_error":
+        y = rng.sample([0, 1, rng.choice([1, 2])] * 4, n)
+        y = [sorted(set(y)).index(label) for label in y]
+        rest["voting"] = recipe.get("voting") or rng.choice(["hard", "soft" if seeded else "hard"])
+    if seeded:
+        settings.setdefault("tie_break", "random")
+        rest.update(bags=None, trees=3, seed=str(rng.choice([0, 1, rng.getrandbits(64)])))
+    elif "bags" in recipe:
+        samples = [rng.choices(range(n), k=n) for _ in range(recipe["bags"])]
+        rest["bags"] = [[rows.count(i) for i in range(n)] for rows in samples]
+    if "new" in recipe:
+        cells = [0, 0.5, 1, 1.5, 2] + [None] * 4 * ("new gaps" in recipe)
+        rest["X_new"] = [rng.choices(cells, k=p) for _ in range(6)]
+    return request_for(X, y, settings, **rest)
+
+
+def vector(name, level, hunts, answers, request):
+    if (found := expected(request, level, answers)) is None:
+        return None
+    needs = needs_of(request) + [CLAIM_NEEDS[own] for own in answers if own in CLAIM_NEEDS]
+    if len(request["bags"] or ()) == 1 and "probabilities" not in answers:
+        needs = [need for need in needs if need not in ("hard", "soft")]  # one tree has no vote
+    head = {"id": name, "level": level, "equation": name.partition("/")[0], "hunts": hunts}
+    needs += ["seeded"] * (level == "conventions")
+    return {**head, "needs": needs, "assumes": found[1], "input": request, "expected": found[0]}
+
+
+def described(level):
+    for name, (hunts, answers, X, y, settings, rest) in (
+        BY_HAND.items() if level == LEVELS[0] else ()
+    ):
+        yield vector(name, level, hunts, answers, request_for(X, y, settings, **rest))
+    for family, (count, hunts, answers, recipe) in (
+        FAMILIES if level == LEVELS[0] else SEEDED
+    ).items():
+        for name in (f"{family}-{number:02}" for number in range(1, count + 1)):
+            rng = random.Random(name)
+            while not (
+                made := vector(
+                    name, level, hunts, answers, generated(rng, recipe, level != LEVELS[0])
+                )
+            ):
+                pass
+            yield made
+
+
+if __name__ == "__main__":
+    for level in LEVELS:
+        with open(ROOT / "spec" / "vectors" / f"{level}.jsonl", "a+") as file:
+            file.seek(0)
+            old = {json.loads(line)["id"] for line in file}
+            new = [own for own in described(level) if own["id"] not in old]
+            file.writelines(json.dumps(own, separators=(",", ":")) + "\n" for own in new)

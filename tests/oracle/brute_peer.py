@@ -1,0 +1,91 @@
+"""The brute force, answering fit requests. It imports nothing from the package."""
+
+import math
+from fractions import Fraction
+
+from .. import brute
+
+
+def decoded(request, name):
+    return [
+        [
+            None if x is None else own[x] if own else float(x)
+            for x, own in zip(row, request["levels"])
+        ]
+        for row in request[name]
+    ]
+
+
+def arrays(nodes, request):
+    """A tree in the dump format."""
+    entries = []
+    for node in nodes:
+        entry = {"left": -1, "right": -1, "feature": -1, "draws": len(node["ys"])}
+        if "cut" in node:
+            entry.update(node["cut"], left=node["left"], right=node["right"], gain=node["gain"])
+            for side in entry.keys() & {"left_levels", "right_levels"}:
+                entry[side] = [request["levels"][entry["feature"]].index(x) for x in entry[side]]
+        else:
+            entry["value"] = node["value"]
+            if request["classes"]:
+                entry["counts"] = [node["ys"].count(k) for k in range(request["classes"])]
+        entries.append(entry)
+    return {
+        name: [entry.get(name) for entry in entries]
+        for name in sorted({"threshold"}.union(*entries))
+    }
+
+
+def grown(request, **options):
+    """(samples, trees)"""
+    X, n = decoded(request, "X"), len(request["y"])
+    y = [*map(int if request["classes"] else float, request["y"])]
+    settings, seed = {"tie_break": "random", **request["settings"], **options}, int(request["seed"])
+    draws, replace = settings.pop("draws", n), settings.pop("sampling", "") != "subsample"
+    if request["bags"]:
+        samples = [[i for i in range(n) for _ in range(bag[i])] for bag in request["bags"]]
+    else:
+        samples = [brute.sample(seed, b, n, draws, replace) for b in range(request["trees"])]
+    return samples, brute.forest(X, y, samples, random_state=seed, **settings)
+
+
+def reply_for(request, samples, trees):
+    X, X_new, voting = decoded(request, "X"), decoded(request, "X_new"), request["voting"]
+    classes = list(range(request["classes"])) or None
+    y = [*map(int if classes else float, request["y"])]
+    unseen = brute.oob_predictions(trees, samples, X, classes, voting)
+    claims = {
+        "predictions": [brute.predict(trees, x, classes, voting) for x in X_new],
+        "oob_predictions": unseen,
+        "oob_error": brute.error(y, unseen, classes),
+        "impurity_importance": brute.impurity_importance(trees, len(X[0])),
+    }
+    if classes:
+        claims["probabilities"] = [
+            [*map(float, brute.shares(trees, x, classes, voting))] for x in X_new
+        ]
+    else:
+        error, variance = (
+            brute.exact_error(y, unseen, False),
+            brute.impurity("squared_error", y) / len(y),
+        )
+        defined = error is not None and variance != 0
+        claims["explained"] = brute.to_double(1 - error / variance) if defined else None
+    bags = [[rows.count(i) for i in range(len(y))] for rows in samples]
+    return {"trees": [arrays(nodes, request) for nodes in trees], "bags": bags, "claims": claims}
+
+
+def fit(request):
+    return reply_for(request, *grown(request))
+
+
+def permutation_importance(request, samples, trees):
+    X, classifying, means = decoded(request, "X"), request["classes"], []
+    y = [*map(int if classifying else float, request["y"])]
+    for j in range(len(X[0])):
+        rises = brute.permutation_rises(
+            trees, samples, X, y, [j], classifying, int(request["seed"])
+        )
+        defined = rises and all(map(math.isfinite, rises))
+        means.append(float(sum(map(Fraction, rises)) / len(rises)) if defined else None)
+    return means

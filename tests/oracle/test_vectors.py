@@ -1,0 +1,57 @@
+import hashlib
+import json
+
+import pytest
+
+from reference_bagging.oracle.conformance import run_vectors
+from reference_bagging.oracle.protocol import CAPABILITIES
+from reference_bagging.oracle.serve import own_fit
+from reference_bagging.oracle.vectors import bundled_vectors
+
+from ..test_tracing import SLUGS
+from .planted import SMALL, implementation, with_fault
+from .vector_answers import expected
+
+VECTORS = bundled_vectors()
+FROZEN = {"mathematics": (501, "eaafb2c7f3a33e90"), "conventions": (112, "11fdcb34952662ba")}
+
+
+@pytest.mark.parametrize("level", FROZEN)
+def test_an_id_keeps_its_input_for_ever(level):
+    count, checksum = FROZEN[level]
+    own = [(v["id"], v["input"]) for v in VECTORS if v["level"] == level][:count]
+    assert hashlib.sha256(json.dumps(own).encode()).hexdigest()[:16] == checksum
+
+
+def test_vectors_are_labelled_and_hold_no_number_that_a_parser_could_round():
+    assert len({vector["id"] for vector in VECTORS}) == len(VECTORS) >= 500
+    assert {vector["equation"] for vector in VECTORS} <= set(SLUGS)
+    wholes = []
+    json.loads(
+        json.dumps(VECTORS),
+        parse_float=pytest.fail,
+        parse_constant=pytest.fail,
+        parse_int=wholes.append,
+    )
+    assert max(map(len, wholes)) < 10
+
+
+@pytest.mark.parametrize("part", range(4))
+def test_every_answer_is_the_brute_forces(part):
+    for vector in VECTORS[part::4]:
+        found = expected(vector["input"], vector["level"], list(vector["expected"]))
+        assert found == (vector["expected"], vector["assumes"]), vector["id"]
+
+
+def test_we_pass_every_vector_strictly():
+    results = run_vectors(VECTORS, implementation(own_fit, CAPABILITIES), tolerance=0)
+    assert [result for result in results if result.outcome != "pass"] == []
+
+
+@pytest.mark.parametrize(
+    "name", ["< for <=", "counts ignored", "OOB uses every tree", "levels cut in order"]
+)
+def test_the_vectors_alone_catch_faults(name):
+    faulty = implementation(with_fault(*SMALL[name][1:]), CAPABILITIES)
+    outcomes = (run_vectors([vector], faulty, 1e-9)[0].outcome for vector in VECTORS[:501])
+    assert "fail" in outcomes

@@ -1,0 +1,44 @@
+import json
+import sys
+
+import pytest
+
+from ..support import COMMAND, ROOT, run
+
+ADAPTERS = ROOT / "spec" / "adapters"
+
+
+@pytest.fixture
+def peer(request):
+    if request.param == "scikit-learn":
+        return [sys.executable, ADAPTERS / "scikit_learn.py"]
+    if request.param == "ml-random-forest":
+        return [request.getfixturevalue("node"), ADAPTERS / "ml_random_forest.js"]
+    return [request.getfixturevalue("rscript"), ADAPTERS / "forests.R", request.param]
+
+
+def conform(*arguments):
+    return json.loads(run(*COMMAND, "conform", "--json", *arguments, check=False).stdout)
+
+
+FAILURES = {
+    "scikit-learn": ["candidates/float32-neighbours", "stop/tiny-step", "best-split/offset"],
+    "randomForest": ["threshold/rounds-up", "stop/small-root"],
+    "ranger": ["best-split/offset", "gain/offset"],
+    "ml-random-forest": ["stop/perfect-cut", "best-split/tied-x-order"],
+}
+
+
+@pytest.mark.parametrize(("peer", "failures"), FAILURES.items(), indirect=["peer"], ids=FAILURES)
+def test_vectors_find_the_known_faults_and_pass_ordinary_cases(peer, failures):
+    for name in failures:
+        assert conform("--only", name, "--", *peer)["results"][0]["outcome"] == "fail", name
+    assert conform("--only", "gini/plain", "--", *peer)["pass"] >= 20
+
+
+@pytest.mark.parametrize("peer", FAILURES, indirect=True)
+def test_the_search_finds_a_fault_unaided(peer, tmp_path):
+    failure = conform("--search", "--save", tmp_path / "found.jsonl", "--", *peer)["failure"]
+    assert failure["equation"] not in ("protocol", "grow")
+    assert len(failure["request"]["y"]) <= 8
+    assert conform("--vectors", tmp_path / "found.jsonl", "--", *peer)["fail"] == 1
