@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: test test-peers bench index
+.PHONY: test test-peers bench index zip
 
 test: $(READY)  ## lint, types, and every test that needs only Python
 	$(BIN)/ruff check .
@@ -18,6 +18,14 @@ bench: $(READY)  ## speed as ratios against peers; ONLY=fit picks sections
 
 index: $(READY)  ## rewrite the index in spec/README.md
 	$(BIN)/python -m tests.spec_index
+
+zip:  ## dist/reference_bagging.zip: put it on sys.path, or run it as the command
+	rm -rf .build && mkdir -p .build dist
+	cp -R reference_bagging .build/
+	cp -R spec/vectors .build/reference_bagging/oracle/frozen
+	find .build -name __pycache__ -prune -exec rm -r {} +
+	sed 's/from \./from reference_bagging./' reference_bagging/__main__.py > .build/__main__.py
+	$(PYTHON) -m zipapp .build --compress --output dist/reference_bagging.zip
 
 $(READY): tests/requirements.txt
 	$(PYTHON) -m venv .venv

@@ -7,6 +7,7 @@ from .estimators.ensembles import (
     RandomForestClassifier,
     RandomForestRegressor,
 )
+from .estimators.saving import load
 from .estimators.trees import DecisionTreeClassifier, DecisionTreeRegressor
 
 __version__ = "0.1.0"
@@ -18,4 +19,5 @@ __all__ = [
     "InputError",
     "RandomForestClassifier",
     "RandomForestRegressor",
+    "load",
 ]

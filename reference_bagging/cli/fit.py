@@ -12,7 +12,7 @@ from ..formats.files import to_json
 from ..formats.records import open_records
 from ..formats.rows import read_rows
 from ..formats.table import Choices, Table, read_table
-from .options import add_csv_options, number_or_word
+from .options import add_csv_options, check_outputs, number_or_word
 from .terminal import Progress, notice
 
 # The estimator's parameter behind each option.
@@ -36,6 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--target", required=True, metavar="NAME", help="the column to predict")
     add("--test", metavar="FILE", help="a second CSV file to measure the error on")
     add("--task", choices=["regression", "classification"], help="if the target could be either")
+    add("--save", metavar="MODEL", help="write the fitted model, for predict and export")
     add("--json", action="store_true", help="print the results as JSON")
 
     add = parser.add_argument_group("the forest").add_argument
@@ -68,6 +69,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     """Read, fit, and report."""
+    check_outputs([options.save], [options.data, options.test])
     choices = Choices(
         options.target,
         options.task,
@@ -84,6 +86,8 @@ def run(options: Namespace) -> int:
                 notice(message)
     X, test = table.rows, read_test(options, table) if options.test else None
     model = fitted_model(options, table, X)
+    if options.save:
+        model.save(options.save)
     summary = summarize(model, X, table.y, table.target, test)
     print(to_json(summary, indent=2) if options.json else summary_text(summary))
     return 0

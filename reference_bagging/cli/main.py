@@ -15,6 +15,8 @@ from .terminal import notice
 
 COMMANDS = {
     "fit": "bag trees on a CSV file; print the OOB error and what matters",
+    "predict": "apply a saved model to a CSV file",
+    "export": "turn a saved model into one Python or C file",
     "audit": "check another implementation's forest, node by node",
     "conform": "run the conformance vectors, or a search for faults, against a program",
 }

@@ -14,6 +14,7 @@ from ..core.importance import impurity_importance, scaled_to_one
 from ..core.oob import explained
 from ..core.tree import Tree, leaves_reached
 from ..errors import InputError, NotAvailableError
+from ..formats.files import Path
 from ..formats.forest import Forest
 from .inputs import Columns, class_targets, numeric_targets, target_cells
 from .lists import Labels, Shares
@@ -109,6 +110,18 @@ class Model(Parameters):
     def feature_importances_(self) -> Sequence[float | None]:
         """The same, scaled to sum to 1."""
         return scaled_to_one(self.impurity_importance_)
+
+    def save(self, path: Path) -> None:
+        """Write the model as JSON, whole or not at all; `load` reads it back."""
+        from .saving import save
+
+        save(self, path)
+
+    def export(self, path: Path) -> None:
+        """Write a predictor that needs no library: Python for a .py name, C99 for .c."""
+        from ..formats.export import export
+
+        export(self.forest_, self.columns_.labels, path)
 
     def _answers(self, rows: Sequence[Row]) -> Iterator[Sequence[Answer]]:
         """For each row, every member's answer."""

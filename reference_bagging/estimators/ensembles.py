@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -16,7 +16,7 @@ from .base import Classifier, Model, Regressor
 from .inputs import Columns, training_table
 from .members import Bags, Job, Learner, Member, checked_samples
 from .permutation import PermutationImportance, fingerprint, measure_importance
-from .settings import MOST_MEMBERS, TreeSettings, draws_per_bag, seed_from
+from .settings import MOST_MEMBERS, TreeSettings, draws_per_bag, seed_from, settings_of
 from .trees import DecisionTree, DecisionTreeClassifier, DecisionTreeRegressor
 
 Self = TypeVar("Self", bound="Ensemble")
@@ -130,9 +130,8 @@ class Ensemble(Model):
         if rules is None:
             return [member.model for member in self._members if isinstance(member, Learner)]
         kind = DecisionTreeRegressor if self._classes is None else DecisionTreeClassifier
-        settings = {name: value for name, value in asdict(rules).items() if name != "size_in_rows"}
         return [
-            kind(**settings)._hold(columns, self._classes, tree, rules, self.seed_)
+            kind(**settings_of(rules))._hold(columns, self._classes, tree, rules, self.seed_)
             for tree in self.trees_
         ]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from math import isqrt
 from typing import Any
 
@@ -78,3 +78,8 @@ class TreeSettings:
             features_per_node(self.max_features, p),
             one_of("tie_break", tie_break, ["first", "random"]),
         )
+
+
+def settings_of(rules: Rules) -> dict[str, Any]:
+    """The parameters that give these rules."""
+    return {field.name: getattr(rules, field.name) for field in fields(TreeSettings)}

@@ -1,0 +1,206 @@
+"""A forest as one Python file that needs nothing, and runs on MicroPython.
+
+A tree is a conditional expression over local names. Users' text appears only inside `ascii()`.
+"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import cache
+from math import gcd, inf, ulp
+from string import ascii_letters
+
+from ..core.cuts import Cut, LevelCut
+from ..core.tree import Branch, Leaf, Tree
+from .forest import Forest
+
+# Larger or deeper subtrees become functions: parsers limit nesting, and MicroPython limits jumps.
+MOST_NODES, MOST_DEPTH = 600, 24
+MISSING_BIT, UNSEEN_BIT, FIRST_LEVEL_BIT = 1, 2, 4
+
+HEAD = '''"""A forest exported by reference_bagging. predict(row) takes a list or a dict."""
+
+FEATURES = {names}
+_LEVELS = {{j: {{v: {first} << k for k, v in enumerate(own)}} for j, own in {levels}}}
+_NAN, _INF = float("nan"), float("inf")
+
+
+def _read(row):
+    if isinstance(row, dict):
+        row = [row[name] for name in FEATURES]
+    if len(row) != {width}:
+        raise ValueError("a row must have {width} values")
+    if _LEVELS or None in row:
+        row = [_NAN if v is None else v for v in row]
+        for j, bits in _LEVELS.items():
+            v = row[j]
+            if v == v and not isinstance(v, str):
+                raise ValueError("%r must be text" % FEATURES[j])
+            row[j] = bits.get(v, {unseen}) if v == v else {missing}
+    return row
+
+
+def _deeper(step, row):
+    while callable(step):
+        step = step({argument})
+    return step
+'''
+MEAN = """
+def predict(row):
+    return {mean}
+"""
+HARD = """
+def _support(row):
+    support = [0] * len(CLASSES)
+    for vote in _leaves(_read(row)):
+        support[vote] += 1
+    return support
+"""
+SOFT = """
+def _support(row):
+    by_size = {}
+    for leaf in _leaves(_read(row)):
+        size, counts = _COUNTS[leaf]
+        if size not in by_size:
+            by_size[size] = [0] * len(CLASSES)
+        for label, count in counts:
+            by_size[size][label] += count
+    support, common = [0] * len(CLASSES), 1
+    for size, counts in by_size.items():
+        support = [part * size + count * common for part, count in zip(support, counts)]
+        common *= size
+    return support
+"""
+VOTE = """
+
+def predict(row):
+    support = _support(row)
+    return CLASSES[support.index(max(support))]
+
+
+def predict_proba(row):
+    support = _support(row)
+    total = sum(support)
+    if total >> 53:
+        return [(part << 60) // total / 2.0**60 for part in support]
+    return [part / total for part in support]
+"""
+
+
+def python_source(forest: Forest, labels: list[str]) -> str:
+    """The file's text."""
+    width = len(labels)
+    few = width <= len(ascii_letters)
+    names = list(ascii_letters[:width]) if few else [f"x[{j}]" for j in range(width)]
+    parameters = ",".join(names) + "," if few else "x"
+    writer = TreeWriter(forest.voting, names, parameters)
+    trees = "".join(f"        {writer.expression(tree)},\n" for tree in forest.trees)
+    parts = [
+        HEAD.format(
+            names=ascii(labels),
+            levels=ascii([(j, own) for j, own in enumerate(forest.levels) if own is not None]),
+            width=width,
+            argument="*row" if few else "row",
+            missing=MISSING_BIT,
+            unseen=UNSEEN_BIT,
+            first=FIRST_LEVEL_BIT,
+        ),
+        *writer.functions,
+        f"\ndef _leaves(row):\n    {parameters} = row\n    return [\n{trees}    ]\n",
+    ]
+    if forest.classes is None:
+        count = len(forest.trees)
+        mean = f"sum(_leaves(_read(row))) / {count}"
+        if sum_could_overflow(forest):
+            mean = f"2 * sum([leaf / {2 * count} for leaf in _leaves(_read(row))])"
+        return "\n".join([*parts, MEAN.format(mean=mean)])
+    tables = f"\nCLASSES = {forest.classes!a}\n"
+    if forest.voting == "soft":
+        tables += f"_COUNTS = {list(writer.counts)}\n".replace(", ", ",")
+    return "\n".join([*parts, tables, (SOFT if forest.voting == "soft" else HARD) + VOTE])
+
+
+def sum_could_overflow(forest: Forest) -> bool:
+    """Whether leaves must be divided before they are added."""
+    largest = max(
+        abs(node.value) for tree in forest.trees for node in tree if isinstance(node, Leaf)
+    )
+    return largest * len(forest.trees) > 1e308
+
+
+def literal(number: float) -> str:
+    """The shortest decimal well inside a double's rounding interval.
+
+    MicroPython's parser can slip by one bit on a decimal that is close to the interval's edge.
+    """
+    if abs(number) == inf:
+        return "_INF" if number > 0 else "-_INF"
+    exact, margin = Fraction(number), Fraction(ulp(number * 0.99)) * 9 / 20
+    texts = (repr(number), f"{number:.17g}")
+    safe = next((text for text in texts if abs(Fraction(text) - exact) <= margin), f"{number:.17e}")
+    return safe.removeprefix("0") if safe.startswith("0.") else safe
+
+
+class TreeWriter:
+    """Writes trees from the leaves up, collecting helper functions and soft-vote leaves."""
+
+    def __init__(self, voting: str, names: list[str], parameters: str) -> None:
+        self.voting, self.names, self.parameters = voting, names, parameters
+        self.literal = cache(literal)
+        self.functions: list[str] = []
+        self.counts: dict[tuple[int, tuple[tuple[int, int], ...]], int] = {}
+
+    def expression(self, tree: Tree) -> str:
+        """One tree's answer."""
+        order = [0]
+        for place in order:
+            if isinstance(node := tree[place], Branch):
+                order += node.left, node.right
+        written: dict[int, tuple[str, int, int]] = {}  # text, nodes, depth
+        functions_before = len(self.functions)
+        for place in reversed(order):
+            if isinstance(node := tree[place], Leaf):
+                written[place] = self.leaf(node), 1, 0
+                continue
+            test, yes_is_left = self.question(node.cut)
+            yes, no = written.pop(node.left), written.pop(node.right)
+            yes, no = (yes, no) if yes_is_left else (no, yes)
+            text = f"({yes[0]})" if yes[2] else f"{yes[0]} "
+            text, size, depth = (
+                f"{text}if {test} else {no[0]}",
+                yes[1] + no[1] + 1,
+                max(yes[2], no[2]) + 1,
+            )
+            if place and (size > MOST_NODES or depth > MOST_DEPTH):
+                name = f"_{len(self.functions)}"
+                self.functions.append(f"\ndef {name}({self.parameters}):\n    return {text}\n")
+                text, size, depth = name, 1, 0
+            written[place] = text, size, depth
+        return (
+            written[0][0]
+            if len(self.functions) == functions_before
+            else f"_deeper({written[0][0]}, row)"
+        )
+
+    def question(self, cut: Cut) -> tuple[str, bool]:
+        """A test that a missing number fails, and whether passing it leads left."""
+        name = self.names[cut.feature]
+        if not isinstance(cut, LevelCut):
+            return (
+                f"{name}{'>' if cut.missing_left else '<='}{self.literal(cut.threshold)}",
+                not cut.missing_left,
+            )
+        levels = cut.right_levels if cut.unseen_left else cut.left_levels
+        bits = sum(FIRST_LEVEL_BIT << int(level) for level in levels)
+        return (
+            f"{name}&{bits + MISSING_BIT * (cut.missing_left != cut.unseen_left):#x}",
+            not cut.unseen_left,
+        )
+
+    def leaf(self, leaf: Leaf) -> str:
+        """A number, a class number, or a place in the table of counts."""
+        if self.voting != "soft":
+            return self.literal(leaf.value) if self.voting == "mean" else str(leaf.value)
+        common = gcd(*leaf.counts)
+        counts = tuple((label, count // common) for label, count in enumerate(leaf.counts) if count)
+        return str(self.counts.setdefault((leaf.draws // common, counts), len(self.counts)))
