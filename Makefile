@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: test test-peers bench index zip
+.PHONY: test test-peers bench study index zip
 
 test: $(READY)  ## lint, types, and every test that needs only Python
 	$(BIN)/ruff check .
@@ -15,6 +15,9 @@ test-peers: $(READY)  ## tests against R, Node, other Pythons, a C compiler and 
 
 bench: $(READY)  ## speed as ratios against peers; ONLY=fit picks sections
 	$(BIN)/python -m tests.benchmarks $(ONLY)
+
+study: $(READY)  ## a tree, bagging and a forest on eight problems
+	$(BIN)/python -m tests.benchmarks study
 
 index: $(READY)  ## rewrite the index in spec/README.md
 	$(BIN)/python -m tests.spec_index

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import inf
 from reprlib import repr as brief
 from typing import Any
 
@@ -36,4 +37,12 @@ def one_of(name: str, value: Any, allowed: Sequence[Any]) -> Any:
     """A value from a short list."""
     if value not in allowed:
         raise InputError(f"{name} must be one of {list(allowed)}; it is {brief(value)}")
+    return value
+
+
+def between(name: str, value: Any, least: float, most: float) -> Any:
+    """A finite number within its range."""
+    if not hasattr(value, "as_integer_ratio") or not least <= value <= most or abs(value) == inf:
+        span = "" if least == -inf else f" from {least} " + ("up" if most == inf else f"to {most}")
+        raise InputError(f"{name} must be a finite number{span}; it is {brief(value)}")
     return value

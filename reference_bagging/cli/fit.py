@@ -6,15 +6,28 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from ..errors import InputError
-from ..estimators.ensembles import RandomForestClassifier, RandomForestRegressor
+from ..estimators import learners
+from ..estimators.ensembles import (
+    BaggingClassifier,
+    BaggingRegressor,
+    Ensemble,
+    RandomForestClassifier,
+    RandomForestRegressor,
+)
+from ..estimators.settings import TreeSettings
 from ..estimators.summary import summarize, summary_text
 from ..formats.files import to_json
-from ..formats.records import open_records
+from ..formats.records import Records, open_records
 from ..formats.rows import read_rows
 from ..formats.table import Choices, Table, read_table
 from .options import add_csv_options, check_outputs, number_or_word
 from .terminal import Progress, notice
 
+LEARNERS = {
+    "mean": learners.SampleMean,
+    "linear": learners.LeastSquares,
+    "neighbors": learners.NearestNeighborsRegressor,
+}
 # The estimator's parameter behind each option.
 PARAMETERS = {
     "n_estimators": "--trees",
@@ -57,6 +70,25 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--min-samples-leaf", type=int, default=1, metavar="N", help="draws needed in a leaf")
     add("--max-leaf-nodes", type=int, metavar="N")
 
+    add(
+        "--learner",
+        choices=["tree", *LEARNERS],
+        default="tree",
+        help="what to bag instead of trees",
+    )
+
+    add = parser.add_argument_group("permutation importance").add_argument
+    add(
+        "--group",
+        action="append",
+        nargs="+",
+        default=[],
+        metavar="NAME",
+        help="also move these together",
+    )
+    add("--given", action="append", default=[], metavar="NAME", help="condition on this column")
+    add("--per-class", action="store_true", help="also show it within each class")
+
     add = parser.add_argument_group("columns (each option may be repeated)").add_argument
     for option, meaning in {
         "--ignore": "leave this column out",
@@ -84,24 +116,58 @@ def run(options: Namespace) -> int:
         finally:
             for message in records.notices:
                 notice(message)
+    if options.per_class and table.task != "classification":
+        raise InputError(f"--per-class needs classes, but {table.target!r} is numeric")
+    asked = {
+        "groups": [feature_names(records, table, group) for group in options.group],
+        "given": feature_names(records, table, options.given),
+    }
     X, test = table.rows, read_test(options, table) if options.test else None
     model = fitted_model(options, table, X)
     if options.save:
         model.save(options.save)
-    summary = summarize(model, X, table.y, table.target, test)
-    print(to_json(summary, indent=2) if options.json else summary_text(summary))
+    summary = summarize(model, X, table.y, table.target, test, **asked)
+    print(to_json(summary, indent=2) if options.json else summary_text(summary, options.per_class))
     return 0
 
 
-def fitted_model(
-    options: Namespace, table: Table, X: Any
-) -> RandomForestClassifier | RandomForestRegressor:
-    """The forest that the options ask for."""
-    given = vars(options)
+def feature_names(records: Records, table: Table, names: list[str]) -> list[str]:
+    """Names as the file spells them, checked before the fit."""
+    spelled = [records.names[records.index(name)] for name in names]
+    for name in set(spelled) - table.features.keys():
+        raise InputError(f"{name!r} is not one of the features in use")
+    return spelled
+
+
+def unfitted_model(options: Namespace, table: Table) -> Ensemble:
+    """The estimator that the options ask for."""
+    given, classifying = vars(options), table.task == "classification"
     settings = {name: given[flag[2:].replace("-", "_")] for name, flag in PARAMETERS.items()}
-    model: RandomForestClassifier | RandomForestRegressor = RandomForestRegressor(**settings)
-    if table.task == "classification":
-        model = RandomForestClassifier(**settings, voting=options.voting)
+    settings.update({"voting": options.voting} if classifying else {})
+    if options.learner == "tree":
+        return (RandomForestClassifier if classifying else RandomForestRegressor)(**settings)
+    for_trees = [
+        PARAMETERS[k]
+        for k, usual in vars(TreeSettings()).items()
+        if settings.pop(k, usual) != usual
+    ]
+    if for_trees := for_trees + [f"--{name}" for name in ("save", "given") if given[name]]:
+        raise InputError(f"{for_trees[0]} needs trees, not --learner {options.learner}")
+    if classifying and options.learner != "neighbors":
+        raise InputError(f"--learner {options.learner} predicts numbers, not classes")
+    for name, column in table.features.items():
+        if options.learner != "mean" and not all(isinstance(x, float) for x in column):
+            raise InputError(
+                f"--learner {options.learner} needs numbers without gaps; --ignore {name!r}"
+            )
+    if classifying:
+        return BaggingClassifier(learners.NearestNeighborsClassifier(), **settings)
+    return BaggingRegressor(LEARNERS[options.learner](), **settings)
+
+
+def fitted_model(options: Namespace, table: Table, X: Any) -> Ensemble:
+    """Fit with progress, and speak of options rather than parameters if one is wrong."""
+    model = unfitted_model(options, table)
     progress = Progress(options.trees)
     try:
         return model.fit(X, table.y, progress=progress)

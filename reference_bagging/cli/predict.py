@@ -28,9 +28,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("model", metavar="MODEL", help="a file from fit --save")
     add("data", metavar="DATA", help="a CSV file with the model's columns, or - for standard input")
     add("--shares", action="store_true", help="add each class's share of the vote")
-    add(
-        "--standard-error", action="store_true", help="add the jackknife standard error of a number"
-    )
+    add("--standard-error", action="store_true", help="add each number's standard error")
+    add("--method", choices=["jackknife", "infinitesimal"], default="jackknife", help="for that")
     add_csv_options(parser)
 
 
@@ -54,7 +53,7 @@ def run(options: Namespace) -> int:
         while (batch := list(islice(rows, ROWS_AT_ONCE))) or lines:
             extras = model.predict_proba(batch) if options.shares else [[] for _ in batch]
             if options.standard_error:
-                extras = [[error] for error in model.predict_standard_error(batch)]
+                extras = [[error] for error in model.predict_standard_error(batch, options.method)]
             lines += [[answer, *extra] for answer, extra in zip(model.predict(batch), extras)]
             sys.stdout.write("".join(",".join(map(cell, line)) + "\n" for line in lines))
             lines = []

@@ -170,6 +170,10 @@ class Regressor(Model):
         """One number for each row."""
         return [mean(answers) for answers in self._answers(self.columns_.encode(X))]
 
+    def predict_members(self, X: Any) -> list[list[float]]:
+        """For each row, every member's prediction."""
+        return list(map(list, self._answers(self.columns_.encode(X))))
+
     def score(self, X: Any, y: Any) -> float:
         """R squared. For a constant y it is 1 if every prediction is right, otherwise 0."""
         predicted = scored_predictions(self, X)

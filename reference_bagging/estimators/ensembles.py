@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from math import sqrt
 from typing import Any, TypeVar
 
+from ..analysis import uncertainty
 from ..core import oob
 from ..core.aggregation import shares, support_for
 from ..core.cuts import Rules
 from ..core.data import training_data
 from ..errors import InputError, one_of, whole
 from .base import Classifier, Model, Regressor
+from .growing import Progress, grow_ensemble, member_source, tuned
 from .inputs import Columns, training_table
 from .members import Bags, Job, Learner, Member, checked_samples
 from .permutation import PermutationImportance, fingerprint, measure_importance
-from .settings import MOST_MEMBERS, TreeSettings, draws_per_bag, seed_from, settings_of
+from .settings import TreeSettings, draws_per_bag, seed_from, settings_of
 from .trees import DecisionTree, DecisionTreeClassifier, DecisionTreeRegressor
 
 Self = TypeVar("Self", bound="Ensemble")
-Progress = Callable[[int], None]
 
 
 @dataclass(eq=False, repr=False)
@@ -47,7 +48,19 @@ class Ensemble(Model):
         `samples` replaces the drawn bags: one list of row numbers, from 0, for each member.
         `progress` is called with the number of members done so far.
         """
-        self._fit_job(self._job(X, y, samples), progress)
+        job = self._job(X, y, samples)
+        with member_source(self.n_jobs, self.executor) as source:
+            if getattr(self, "max_features", None) == "tune":
+                job, grown, errors = tuned(job, self.n_estimators, source, progress)
+            else:
+                grown, errors = grow_ensemble(job, self.n_estimators, source, progress), None
+        rules = job.learner if job.data else None
+        self._hold(job.columns, job.classes, job.voting, grown.members, rules, job.bags)
+        self._fingerprint = fingerprint(job.rows, job.y)
+        if job.with_oob:
+            self._estimate_out_of_bag(job, grown.unseen, grown.curve)
+        if errors:
+            self.tuning_ = errors
         return self
 
     def _job(self, X: Any, y: Any, samples: Any) -> Job:
@@ -66,27 +79,6 @@ class Ensemble(Model):
         if isinstance(learner, Rules):
             data = training_data(rows, targets, len(classes or ()), columns.codes)
         return Job(columns, classes, rows, targets, bags, voting, with_oob, learner, data)
-
-    def _fit_job(self, job: Job, progress: Progress | None) -> None:
-        given = job.bags.given
-        count = len(given) if given else whole("n_estimators", self.n_estimators, 1, MOST_MEMBERS)
-        members: list[Member] = []
-        unseen: list[oob.OobAnswers] = []
-
-        def arrivals() -> Iterator[oob.OobAnswers]:
-            for member, answers in map(job.fit, range(count)):
-                members.append(member)
-                unseen.append(answers)
-                if progress:
-                    progress(len(members))
-                yield answers
-
-        curve = list(oob.oob_curve(job.voting, arrivals(), job.y, len(job.classes or ())))
-        rules = job.learner if job.data else None
-        self._hold(job.columns, job.classes, job.voting, members, rules, job.bags)
-        self._fingerprint = fingerprint(job.rows, job.y)
-        if job.with_oob:
-            self._estimate_out_of_bag(job, unseen, curve)
 
     def _hold(
         self,
@@ -193,10 +185,40 @@ class RandomForest(TreeSettings, Ensemble):
     """Bagged trees whose nodes each choose among `max_features` drawn features."""
 
     def _learner(self, p: int) -> Rules:
-        return self._rules(p, self._estimator_type == "classifier", usual_tie_break="random")
+        settings = replace(self, max_features=None) if self.max_features == "tune" else self
+        return settings._rules(p, self._estimator_type == "classifier", usual_tie_break="random")
 
 
-class BaggingRegressor(Bagging, Regressor):
+class BaggedRegressor(Ensemble, Regressor):
+    """A mean of members, with error bars."""
+
+    def predict_variance(
+        self, X: Any, method: str = "jackknife", corrected: bool = True
+    ) -> list[float]:
+        """For each row, how much its prediction would vary over training sets.
+
+        `method` is "jackknife" or "infinitesimal". Both need about as many members as rows.
+        """
+        plain = one_of("method", method, ["jackknife", "infinitesimal"]) == "jackknife"
+        members, n = whole("the number of members", self.n_estimators_, 2), self.bags_.n_rows
+        bags = [self.bags_.bag(member) for member in range(members)]
+        if not self.bags_.replace or any(sum(bag) != n for bag in bags):
+            raise InputError(
+                "error bars need bootstrap bags of n draws: bootstrap=True, max_samples=None"
+            )
+        by_row = (uncertainty.members_omitting if plain else uncertainty.members_drawing)(bags)
+        estimate = uncertainty.jackknife if plain else uncertainty.infinitesimal_jackknife
+        rows = self.columns_.encode(X)
+        return [
+            uncertainty.reported(estimate(own, by_row), corrected) for own in self._answers(rows)
+        ]
+
+    def predict_standard_error(self, X: Any, method: str = "jackknife") -> list[float]:
+        """The square root of `predict_variance`. It leaves out bias and the noise in y."""
+        return list(map(sqrt, self.predict_variance(X, method)))
+
+
+class BaggingRegressor(Bagging, BaggedRegressor):
     """The mean of members fitted to bootstrap samples."""
 
 
@@ -208,7 +230,7 @@ class BaggingClassifier(Bagging, Classifier):
 
 
 @dataclass(eq=False, repr=False)
-class RandomForestRegressor(RandomForest, Regressor):
+class RandomForestRegressor(RandomForest, BaggedRegressor):
     """Bagged regression trees, drawing a third of the features at each node."""
 
     max_features: int | float | str | None = "third"

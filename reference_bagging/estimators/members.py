@@ -164,10 +164,6 @@ class Job:
         answers = answers_of(fitted, self.voting, [self.rows[row] for row in unseen])
         return fitted, dict(zip(unseen, answers))
 
-    def fit_batch(self, members: range) -> list[tuple[Member, OobAnswers]]:
-        """Several members for one copy of the data."""
-        return [self.fit(member) for member in members]
-
     def fit_learner(self, member: int, sample: list[int]) -> Learner:
         """A fresh copy of the learner, with a seed of its own, fitted to the drawn rows."""
         y: list[Any] = [self.y[row] for row in sample]

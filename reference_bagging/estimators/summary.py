@@ -5,29 +5,55 @@ from __future__ import annotations
 from textwrap import fill
 from typing import Any
 
+from ..analysis.tuning import errors_disagree
+from ..core.exact import sum_over
 from ..core.oob import error
-from ..formats.text import aligned, figure, percent
+from ..errors import InputError
+from ..formats.text import aligned, figure, percent, printable
 from .inputs import numeric_targets, target_cells
+from .permutation import named_groups
 
 Summary = dict[str, Any]
 Table = list[list[Any]]
 MOST_CLASSES_SHOWN = 20
 MOST_FEATURES_SHOWN = 40
+TEST_WORSE = (
+    "The test error is higher than the OOB error by more than chance allows. Usual causes: "
+    "training rows that repeat or come in groups (one subject, one day), which flatter the OOB "
+    "error; or test rows from another time, place or unit of measure."
+)
+TEST_BETTER = (
+    "The test error is lower than the OOB error by more than chance allows. Usual causes: "
+    "test rows that are also training rows; easier test rows; or so few trees that each OOB "
+    "prediction rests on a handful."
+)
 
 
 def summarize(
-    model: Any, X: Any, y: Any, target: str = "y", test: tuple[Any, Any] | None = None
+    model: Any,
+    X: Any,
+    y: Any,
+    target: str = "y",
+    test: tuple[Any, Any] | None = None,
+    **importance: Any,
 ) -> Summary:
-    """The results of a forest fitted on X and y, with its error on a test pair if there is one."""
-    classifying = hasattr(model, "classes_")
-    details = model.permutation_details(X, y)
+    """The results of an ensemble fitted on X and y, with its error on a test pair if there is one.
+
+    `importance` takes the `groups` and `given` of `permutation_details`.
+    """
+    if not hasattr(model, "bags_"):
+        raise InputError(f"a summary needs a fitted ensemble, not {model!r}")
+    classifying, rules = hasattr(model, "classes_"), model.rules_
+    entries = importance_entries(model, X, y, **importance)
     summary: Summary = {
         "task": "classification" if classifying else "regression",
         "target": target,
         "rows": model.bags_.n_rows,
         "features": model.n_features_in_,
+        "learner": "tree" if rules else repr(model.estimator),
         "trees": model.n_estimators_,
-        "max_features": model.rules_.max_features,
+        "max_features": rules.max_features if rules else None,
+        "tuning": getattr(model, "tuning_", None),
         "seed": model.seed_,
         "oob_rows": sum(guess is not None for guess in model.oob_prediction_),
         "oob_error": model.oob_error_,
@@ -39,22 +65,36 @@ def summarize(
     else:
         summary.update(variance_explained=model.oob_score_)
     if test:
+        read = target_cells if classifying else numeric_targets
         predicted = model.predict(test[0])
-        truths = (target_cells if classifying else numeric_targets)(test[1], len(predicted))
+        truths = read(test[1], len(predicted))
         summary.update(test_rows=len(truths), test_error=error(truths, predicted, classifying))
-    summary["importance"] = {
-        name: {
-            "impurity": impurity,
+        pairs = zip(read(y, summary["rows"]), model.oob_prediction_)
+        unseen = [(truth, guess) for truth, guess in pairs if guess is not None]
+        if errors_disagree(unseen, list(zip(truths, predicted)), classifying):
+            summary["warning"] = (
+                TEST_WORSE if summary["test_error"] > model.oob_error_ else TEST_BETTER
+            )
+    return {**summary, "given": importance.get("given") or None, "importance": entries}
+
+
+def importance_entries(model: Any, X: Any, y: Any, groups: Any = (), given: Any = None) -> Summary:
+    """Both importances of every feature, and then of every group."""
+    columns = model.columns_
+    every = dict(named_groups(columns, None) + named_groups(columns, groups))
+    details = model.permutation_details(X, y, every, given or None)
+    gains = getattr(model, "impurity_importance_", None)
+    entries: Summary = {}
+    for j, (name, features) in enumerate(every.items()):
+        entries[name] = {
+            "impurity": sum_over([gains[own] for own in set(features)], 1) if gains else None,
             "permutation": details.raw[j],
             "permutation_standard_error": details.standard_error[j],
             "permutation_scaled": details.scaled[j],
         }
-        for j, (name, impurity) in enumerate(zip(details.names, model.impurity_importance_))
-    }
-    if classifying:
-        for j, entry in enumerate(summary["importance"].values()):
-            entry["permutation_per_class"] = [own[j] for own in details.per_class.values()]
-    return summary
+        if details.per_class:
+            entries[name]["permutation_per_class"] = [own[j] for own in details.per_class.values()]
+    return entries
 
 
 def headline_table(summary: Summary) -> Table:
@@ -70,10 +110,15 @@ def headline_table(summary: Summary) -> Table:
     rows = [
         ["Task", f"{summary['task']} of {summary['target']}"],
         ["Rows", summary["rows"]],
-        ["Trees", f"{summary['trees']} (seed {summary['seed']})"],
-        ["Features per node (m)", f"{m} of {p} ({'bagging' if m == p else 'random forest'})"],
-        ["OOB error", loss(summary["oob_error"])],
+        ["Trees" if m else "Members", f"{summary['trees']} (seed {summary['seed']})"],
+        ["Features per node (m)", f"{m} of {p} ({'bagging' if m == p else 'random forest'})"]
+        if m
+        else ["Learner", summary["learner"]],
     ]
+    if summary["tuning"]:
+        tried = ", ".join(f"{own}: {figure(value, 3)}" for own, value in summary["tuning"].items())
+        rows.append(["OOB error by m", tried])
+    rows.append(["OOB error", loss(summary["oob_error"])])
     if 0 < summary["oob_rows"] < summary["rows"]:
         rows[-1][1] += f", on the {summary['oob_rows']} rows that were ever out of bag"
     if not classifying:
@@ -99,27 +144,55 @@ def confusion_table(summary: Summary) -> Table:
     return [["actual \\ predicted", *heads, "error"], *body]
 
 
-def importance_table(summary: Summary) -> Table:
-    """The features, most important first."""
-    keys = ["permutation", "permutation_standard_error", "permutation_scaled", "impurity"]
-    ranked = sorted(
+def ranked(summary: Summary) -> list[tuple[str, Summary]]:
+    """The features and groups, most important first."""
+    return sorted(
         summary["importance"].items(),
-        key=lambda item: (-(item[1]["permutation"] or 0), -item[1]["impurity"]),
+        key=lambda item: (-(item[1]["permutation"] or 0), -(item[1]["impurity"] or 0)),
     )
-    body = [[name, *(figure(entry[key]) for key in keys)] for name, entry in ranked]
-    return [["feature", "permutation", "std. error", "scaled", "impurity"], *body]
 
 
-def summary_text(summary: Summary) -> str:
+def importance_table(summary: Summary) -> Table:
+    """Permutation importance with its standard error and, for trees, impurity importance."""
+    heads = {
+        "permutation": "permutation",
+        "permutation_standard_error": "std. error",
+        "permutation_scaled": "scaled",
+    }
+    if summary["max_features"]:
+        heads["impurity"] = "impurity"
+    body = [[name, *(figure(entry[key]) for key in heads)] for name, entry in ranked(summary)]
+    return [["feature", *heads.values()], *body]
+
+
+def per_class_table(summary: Summary) -> Table:
+    """Permutation importance among the rows of each class."""
+    body = [
+        [name, *(figure(v, 3) for v in entry["permutation_per_class"])]
+        for name, entry in ranked(summary)
+    ]
+    return [["feature", *summary["classes"]], *body]
+
+
+def importance_title(summary: Summary) -> str:
+    """What the table's columns mean."""
+    given = f" given {', '.join(map(str, summary['given']))}" if summary["given"] else ""
+    impurity = "; impurity: gain per tree" if summary["max_features"] else ""
+    return f"Importance (permutation: rise in OOB error{given}{impurity})"
+
+
+def summary_text(summary: Summary, per_class: bool = False) -> str:
     """The summary for a terminal."""
     lines = aligned(headline_table(summary), left_columns=2)
     if summary.get("warning"):
         lines += ["", fill(summary["warning"], 80)]
     if summary["task"] == "classification":
         lines += ["", "OOB confusion table", *aligned(confusion_table(summary))]
-    table = importance_table(summary)
-    lines += ["", "Importance (permutation: rise in OOB error; impurity: gain per tree)"]
-    lines += aligned(table[: MOST_FEATURES_SHOWN + 1])
-    if (hidden := len(table) - 1 - MOST_FEATURES_SHOWN) > 0:
-        lines.append(f"... and {hidden} more; --json lists them all")
+    tables = {importance_title(summary): importance_table(summary)}
+    if per_class:
+        tables["Permutation importance within each class"] = per_class_table(summary)
+    for title, table in tables.items():
+        lines += ["", printable(title), *aligned(table[: MOST_FEATURES_SHOWN + 1])]
+        if (hidden := len(table) - 1 - MOST_FEATURES_SHOWN) > 0:
+            lines.append(f"... and {hidden} more; --json lists them all")
     return "\n".join(lines)

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from reprlib import repr as brief
 from typing import TextIO
+from unicodedata import normalize
 
 from ..errors import InputError
 
@@ -56,8 +57,8 @@ class Records:
 
 
 def folded(name: str) -> str:
-    """A name as it is compared when letter case and padding are ignored."""
-    return name.strip().casefold()
+    """A name or a level without its letter case, width and padding."""
+    return normalize("NFKC", name).strip().casefold()
 
 
 @contextmanager
@@ -84,7 +85,7 @@ def open_records(path: str, wanted: Sequence[str], encoding: str = "utf-8") -> I
 
 
 def checked_lines(text: TextIO, source: str) -> Iterator[str]:
-    """Lines of bounded length, without a byte-order mark."""
+    """Lines of bounded length, without a byte-order mark, and with accents in one form."""
     advice = "name its encoding, as in --encoding cp1252 or --encoding utf-16"
     try:
         for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 1), ""), 1):
@@ -92,7 +93,7 @@ def checked_lines(text: TextIO, source: str) -> Iterator[str]:
                 raise InputError(f"{source}, line {number}: over {LONGEST_LINE:,} characters long")
             if "\0" in line:
                 raise InputError(f"{source}, line {number}: not text; save it as CSV, or {advice}")
-            yield line.lstrip("\ufeff")
+            yield normalize("NFC", line.lstrip("\ufeff"))
     except UnicodeError:
         raise InputError(f"{source} is not {text.encoding} text; {advice}") from None
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..errors import InputError
 from .cells import MISSING, NumberReader
-from .records import Records
+from .records import Records, folded
 
 LOOK_AHEAD = 1000  # rows searched for a number that settles the decimal mark
 
@@ -36,7 +36,7 @@ def read_rows(
                 raise records.error(line, place, str(error)) from None
         level = spellings[place].get(cell)
         if level is None and cell not in MISSING:
-            level = spellings[place].get(cell.casefold())
+            level = spellings[place].get(folded(cell))
             if level is None and place not in warned:
                 warned.add(place)
                 records.notices.append(
@@ -56,5 +56,5 @@ def read_rows(
 
 def spellings_of(levels: Sequence[str]) -> dict[str, str]:
     """Each level under its own spelling and, unless that would confuse two, in folded case."""
-    folded = {level.casefold(): level for level in levels}
-    return {**(folded if len(folded) == len(levels) else {}), **{level: level for level in levels}}
+    loose = {folded(level): level for level in levels}
+    return {**(loose if len(loose) == len(levels) else {}), **{level: level for level in levels}}

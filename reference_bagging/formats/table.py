@@ -11,7 +11,7 @@ from typing import Any
 
 from ..errors import InputError
 from .cells import MISSING, MISSING_AMONG_NUMBERS, NumberReader, is_number, plain_numbers
-from .records import Records
+from .records import Records, folded
 
 MOST_CELLS = 20_000_000
 FEW = 20  # more levels than this may be identifiers; no more whole numbers may be classes
@@ -159,12 +159,12 @@ def number_column(
 def refuse_mixed_case(records: Records, lines: list[int], place: int, cells: list[Any]) -> None:
     """Yes and yes may be one level typed twice, or two levels: only the user knows."""
     spellings: dict[str, str] = {}
-    for line, cell in zip(lines, cells):
-        if cell and (first := spellings.setdefault(cell.casefold(), cell)) != cell:
+    for cell in filter(None, dict.fromkeys(cells)):
+        if (first := spellings.setdefault(folded(cell).removesuffix("."), cell)) != cell:
             raise records.error(
-                line,
+                lines[cells.index(cell)],
                 place,
-                f"{cell!r} differs from {first!r} only in letter case; make them the same, "
+                f"{cell!r} differs from {first!r} only in how it is typed; make them the same, "
                 f"or keep them apart with --categorical {records.names[place]!r}",
             )
 

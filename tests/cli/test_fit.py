@@ -1,10 +1,11 @@
 import json
+import random
 from itertools import count
 from pathlib import Path
 
 import pytest
 
-from reference_bagging import BaggingRegressor
+from reference_bagging import BaggingRegressor, RandomForestRegressor, load
 
 from ..support import DATA, boston
 
@@ -67,3 +68,54 @@ def test_bad_input_is_one_line_and_status_2(cli, arguments, message):
     done = cli(*BOSTON, *arguments, status=2)
     assert message in done.err
     assert (done.out, done.err.count("\n")) == ("", 1)
+
+
+def write(name, rows):
+    Path(name).write_text("a,b,y\n" + "".join(f"{a},{b},{y}\n" for a, b, y in rows))
+
+
+def test_the_summary_says_when_test_and_oob_errors_disagree(cli):
+    rng = random.Random(0)
+    noise = [(rng.random(), rng.random(), rng.random()) for _ in range(200)]
+    (
+        write("train.csv", noise[:100]),
+        write("test.csv", noise[100:]),
+        write("copies.csv", noise[:100] * 3),
+    )
+    options = ["--target", "y", "--trees", 30, "--test"]
+    assert "chance" not in cli("fit", "train.csv", *options, "test.csv").out
+    assert (
+        "rows that repeat"
+        in json.loads(cli("fit", "copies.csv", *options, "test.csv", "--json").out)["warning"]
+    )
+    assert "test error is lower" in cli("fit", "train.csv", *options, "train.csv").out
+
+
+def test_tuning_groups_conditions_and_error_bars(cli):
+    X, y = [[i % 7, i % 5] for i in range(20)], [i % 7 + i / 8 for i in range(20)]
+    write("d.csv", [(*x, target) for x, target in zip(X, y)])
+    options = ["--trees", "auto", "--max-features", "tune", "--group", "A", "b", "--given", "b"]
+    found = json.loads(cli("fit", "d.csv", "--target", "y", *options, "--save", "m", "--json").out)
+    model = RandomForestRegressor("auto", max_features="tune").fit(X, y)
+    assert (found["trees"], found["max_features"]) == (
+        model.n_estimators_,
+        model.rules_.max_features,
+    )
+    assert load("m").tuning_ == model.tuning_
+    expected = model.permutation_importance(X, y, groups=[0, 1, [0, 1]], given=1)
+    assert {name: own["permutation"] for name, own in found["importance"].items()} == dict(
+        zip(["a", "b", "a+b"], expected)
+    )
+    lines = cli("predict", "m", "d.csv", "--standard-error").out.split()
+    assert [float(line.split(",")[1]) for line in lines[1:]] == model.predict_standard_error(X)
+
+
+def test_other_learners_and_values_for_each_class(cli):
+    assert "LeastSquares()" in cli(*BOSTON, "--learner", "linear").out
+    assert (
+        "--max-depth needs trees"
+        in cli(*BOSTON, "--learner", "mean", "--max-depth", 2, status=2).err
+    )
+    write("d.csv", [(i, i % 2, "pq"[i > 9]) for i in range(20)])
+    out = cli("fit", "d.csv", "--target", "y", "--learner", "neighbors", "--per-class").out
+    assert out.split("within each class\n")[1].split()[:4] == ["feature", "p", "q", "a"]

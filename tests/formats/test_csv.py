@@ -135,6 +135,10 @@ def test_rows_without_a_target_are_dropped_and_counted(read):
     assert read.notices == ["dropped 2 row(s) without a value for 'price'"]
 
 
+def test_an_accent_is_one_letter_however_it_is_stored(read):
+    assert read("x,price\nros\u00e9,1\nrose\u0301,2\n").features == {"x": ["rosé", "rosé"]}
+
+
 def test_limits(read, monkeypatch):
     with pytest.raises(InputError, match="line 2: over 4,000,000 characters"):
         read("x,price\n" + "1," * records.LONGEST_LINE)

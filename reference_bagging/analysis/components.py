@@ -1,0 +1,44 @@
+"""Bias, s squared and rho, estimated from members fitted to many fresh training sets."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from ..core.aggregation import mean
+from ..errors import whole
+
+
+@dataclass(frozen=True)
+class Components:
+    """Averages over test points. Without a noise-free truth, `bias_squared` includes the noise."""
+
+    bias_squared: float
+    s2: float  # one member's variance, over training sets and bags
+    rho: float | None  # two members' correlation at one test point; None if nothing varies
+    variances: list[float]  # measured, for the mean of the first 1, 2, ... members
+
+
+def sample_variance(values: Sequence[float]) -> float:
+    """[variance-components] The unbiased estimate, with n - 1 below."""
+    centre = mean(values)
+    return mean([(value - centre) ** 2 for value in values]) * len(values) / (len(values) - 1)
+
+
+def variance_components(
+    predictions: Sequence[Sequence[Sequence[float]]], truths: Sequence[float]
+) -> Components:
+    """[variance-components] From predictions[test point][training set][member]."""
+    n_sets = whole("the number of training sets", len(predictions[0]), 2)
+    n_members = whole("the number of members", len(predictions[0][0]), 2)
+    biases, within, curves = [], [], []
+    for by_set, truth in zip(predictions, truths):
+        running = [[total / k for k, total in enumerate(accumulate(own), 1)] for own in by_set]
+        curves.append([sample_variance(across_sets) for across_sets in zip(*running)])
+        within.append(mean([sample_variance(own) for own in by_set]))
+        biases.append((mean([own[-1] for own in running]) - truth) ** 2 - curves[-1][-1] / n_sets)
+    variances = [mean(over_points) for over_points in zip(*curves)]
+    shared = max(0.0, variances[-1] - mean(within) / n_members)
+    s2 = shared + mean(within)
+    return Components(max(0.0, mean(biases)), s2, shared / s2 if s2 else None, variances)

@@ -1,0 +1,83 @@
+"""Why averaging helps, and by how much. Given fractions, these functions are exact."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from itertools import product
+from math import ceil, comb, inf
+from typing import Any, NamedTuple
+
+from ..errors import InputError, between, whole
+
+Number = Any  # a float or a Fraction
+
+
+def bagged_variance(s2: Number, rho: Number, members: int) -> Number:
+    """[variance] The variance of the mean of members with variance s2 and correlation rho."""
+    return s2 - variance_gain(s2, rho, members)
+
+
+def variance_floor(s2: Number, rho: Number) -> Number:
+    """[variance] What no number of members can remove."""
+    return between("rho", rho, 0, 1) * between("s2", s2, 0, inf)
+
+
+def variance_gain(s2: Number, rho: Number, members: int) -> Number:
+    """[variance-gain] How much less the mean varies than one member does."""
+    members = whole("members", members, 1)
+    return (s2 - variance_floor(s2, rho)) * Fraction(members - 1, members)
+
+
+def members_needed(rho: Number, excess: Number) -> int:
+    """[variance-gain] The fewest members whose variance is within `excess` times the floor."""
+    if not between("rho", rho, 0, 1) or not between("excess", excess, 0, inf):
+        raise InputError("rho and excess must be above 0, or no number of members is enough")
+    return max(1, ceil((1 - Fraction(rho)) / (Fraction(rho) * Fraction(excess))))
+
+
+def expected_over_bags(
+    y: Sequence[Number], statistic: Callable[[Sequence[Any]], Number]
+) -> Fraction:
+    """[mean-unchanged] [stable-learner] The ideal bagged value: the mean over all n ** n bags."""
+    n = whole("the length of y", len(y), 1, 7)
+    return sum(Fraction(statistic(bag)) for bag in product(y, repeat=n)) / Fraction(n**n)
+
+
+def bootstrap_mean_correlation(n: int) -> Fraction:
+    """[stable-learner] rho for the means of two bags, over training sets of n rows."""
+    return Fraction(whole("n", n, 1), 2 * n - 1)
+
+
+class SquaredError(NamedTuple):
+    """A mean squared error and its two parts: total = of_mean + spread."""
+
+    total: Fraction
+    of_mean: Fraction
+    spread: Fraction
+
+
+def split_squared_error(target: Number, predictions: Sequence[Number]) -> SquaredError:
+    """[aggregation-gap] [bias-variance] Errors about a target: their mean's, and their spread.
+
+    Over members, the spread is what bagging gains. Over training sets, with the noise-free truth
+    as the target, the parts are the squared bias and the variance.
+    """
+    count = whole("the number of predictions", len(predictions), 1)
+    target = Fraction(between("the target", target, -inf, inf))
+    values = [Fraction(between("each prediction", value, -inf, inf)) for value in predictions]
+    centre = sum(values, Fraction(0)) / count
+    spread = sum(((value - centre) ** 2 for value in values), Fraction(0)) / count
+    return SquaredError((target - centre) ** 2 + spread, (target - centre) ** 2, spread)
+
+
+def majority_accuracy(q: Number, voters: int) -> Number:
+    """[majority] The chance that most of some independent voters are right; a tie counts half."""
+    right, total = between("q", q, 0, 1).as_integer_ratio()
+    voters, wrong = whole("voters", voters, 1, 10_000), total - right
+    doubled, power = 0, 1  # Horner's rule, from all voters right down to half of them
+    for k in range(voters, (voters - 1) // 2, -1):
+        doubled = doubled * right + comb(voters, k) * power * (1 if 2 * k == voters else 2)
+        power *= wrong
+    above, below = doubled * right ** ((voters + 1) // 2), 2 * total**voters
+    return above / below if isinstance(q, float) else Fraction(above, below)

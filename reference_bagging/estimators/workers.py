@@ -1,0 +1,88 @@
+"""Fits members in other processes. Each is a function of its number, so any schedule will do."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import pickle
+import signal
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from multiprocessing.connection import wait
+from threading import Thread
+from typing import Any
+
+from ..core.oob import OobAnswers
+from ..errors import InputError, WorkerError
+from .members import Job, Member
+
+BATCHES_PER_WORKER = 6  # enough to keep every worker busy to the end, and to show progress
+
+
+def usable_cores() -> int:
+    """The cores that this process may run on."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def process_pool(workers: int) -> Iterator[Executor]:
+    """A pool whose workers stop at once if the fit is abandoned or this process dies."""
+    alarm, ring = multiprocessing.Pipe(duplex=False)
+    with (
+        alarm,
+        ring,
+        ProcessPoolExecutor(workers, initializer=start_worker, initargs=(alarm,)) as pool,
+    ):
+        try:
+            yield pool
+        except BaseException:
+            ring.send_bytes(b"stop")  # nobody reads it, so every worker sees it
+            raise
+
+
+def start_worker(alarm: Any) -> None:
+    """Leave Ctrl-C to the parent, and watch for its alarm or its death."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    parent: Any = multiprocessing.parent_process()
+
+    def watch() -> None:
+        wait([alarm, parent.sentinel])
+        os._exit(1)
+
+    Thread(target=watch, daemon=True).start()
+
+
+def fit_batch(pickled_job: bytes, members: range) -> bytes:
+    """Several members for one copy of the data. Bytes travel through any executor untouched."""
+    job: Job = pickle.loads(pickled_job)
+    return pickle.dumps(list(map(job.fit, members)))
+
+
+def fitted_by(
+    executor: Executor, workers: int, is_ours: bool, job: Job, members: range
+) -> Iterator[tuple[Member, OobAnswers]]:
+    """The members, in order."""
+    try:
+        pickled_job = pickle.dumps(job)
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        raise InputError(f"the estimator cannot be sent to another process: {error}") from None
+    size = -(-len(members) // (workers * BATCHES_PER_WORKER))
+    pending: deque[Future[bytes]] = deque()
+    try:
+        for start in range(0, len(members), size):
+            pending.append(executor.submit(fit_batch, pickled_job, members[start : start + size]))
+        while pending:
+            yield from pickle.loads(pending[0].result())
+            pending.popleft()
+    except BrokenExecutor:
+        raise WorkerError(
+            "a worker process died. It may have been killed or run out of memory; "
+            "a script that starts workers needs `if __name__ == '__main__':`"
+        ) from None
+    except BaseException:
+        if not is_ours:  # our own pool is about to be stopped whole
+            for future in pending:
+                future.cancel()
+        raise

@@ -1,0 +1,145 @@
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import ExtraTreeRegressor
+
+import reference_bagging as rb
+from reference_bagging.estimators import learners
+
+from ..benchmarks.common import table
+from ..support import column
+from .test_known_figures import sine_error
+
+
+def test_bagging_leaves_the_line_where_it_was():
+    assert round(sine_error(learners.LeastSquares()), 3) == 0.605
+    assert sine_error(rb.BaggingRegressor(learners.LeastSquares())) == pytest.approx(
+        0.604, abs=0.015
+    )
+
+
+@given(st.lists(st.tuples(*[st.integers(0, 2)] * 4), min_size=1, max_size=6))
+def test_least_squares_is_the_pseudoinverse_solution_even_when_singular(rows):
+    X, y = np.array(rows, dtype=float)[:, :3], np.array(rows, dtype=float)[:, 3]
+    expected = np.linalg.pinv(X - X.mean(axis=0), 1e-10) @ (y - y.mean())
+    assert learners.LeastSquares().fit(X, y).coef_ == pytest.approx(expected, abs=1e-9)
+
+
+def test_nearest_neighbours():
+    X, y = table(40, 5)
+    ours = learners.NearestNeighborsRegressor(3).fit(X[:30], y[:30]).predict(X[30:])
+    assert ours == pytest.approx(KNeighborsRegressor(3).fit(X[:30], y[:30]).predict(X[30:]))
+    tied = learners.NearestNeighborsClassifier().fit(column(0, 2, 2), ["a", "b", "b"])
+    assert (tied.predict_proba([[1]]), tied.predict([[0.9]])) == ([[1 / 3, 2 / 3]], ["a"])
+
+
+class Wrapped:
+    """Our own tree, with its kind hidden."""
+
+    def __init__(self, tree):
+        self.tree = tree
+
+    def fit(self, X, y):
+        self.tree.fit(X, y)
+
+    def predict(self, X):
+        return self.tree.predict(X)
+
+
+@pytest.mark.parametrize("classes", [0, 3])
+def test_any_learner_gets_the_same_oob_and_permutation_figures(classes):
+    X, y = table(40, 5, classes, "categories")
+    X[3][0] = X[5][1] = None
+    kind = "Classifier" if classes else "Regressor"
+    bagging, tree = (
+        getattr(rb, f"Bagging{kind}"),
+        getattr(rb, f"DecisionTree{kind}")(tie_break="first"),
+    )
+    direct, wrapped = (bagging(own, 8).fit(X, y) for own in (tree, Wrapped(tree)))
+    assert wrapped.oob_prediction_ == direct.oob_prediction_
+    assert wrapped.predict(X) == direct.predict(X)
+    assert wrapped.permutation_details(X, y) == direct.permutation_details(X, y)
+    for needs_trees in (
+        lambda: wrapped.feature_importances_,
+        lambda: wrapped.save("never"),
+        lambda: wrapped.permutation_importance(X, y, given=[0]),
+    ):
+        with pytest.raises(rb.InputError, match="needs reference_bagging's own trees"):
+            needs_trees()
+
+
+def test_soft_votes_align_classes_that_a_bag_lacks():
+    model = rb.BaggingClassifier(
+        make_pipeline(StandardScaler(), LogisticRegression()), voting="soft"
+    )
+    model.fit(column(1, 2, 3), list("abc"), samples=[[0, 2, 2], [1, 1, 1]])
+    ((a, c),) = model.estimators_[0].predict_proba([[3]])
+    assert model.predict_proba([[3]])[0] == pytest.approx([a / 2, 1 / 2, c / 2])
+
+
+def test_each_copy_of_a_random_learner_gets_its_own_repeatable_seed():
+    (X, y), learner = table(30, 5), ExtraTreeRegressor(random_state=1)
+    first, second = (rb.BaggingRegressor(learner, 5).fit(X, y) for _ in range(2))
+    assert first.predict(X) == second.predict(X)
+    assert len({member.random_state for member in first.estimators_}) == 5
+    assert not hasattr(learner, "tree_")
+
+
+class Says:
+    def __init__(self, answer):
+        self.predict = answer
+
+    def fit(self, X, y):
+        pass
+
+
+@pytest.mark.parametrize(
+    ("model", "message"),
+    [
+        (rb.BaggingRegressor(Says(lambda X: [0.0] * 99)), "Says.predict returned 99 values"),
+        (
+            rb.BaggingRegressor(Says(lambda X: [float("nan")] * len(X))),
+            "must return finite numbers",
+        ),
+        (rb.BaggingClassifier(Says(lambda X: [7] * len(X))), "not a class"),
+        (rb.BaggingClassifier(Says(len), voting="soft"), "needs a predict_proba method"),
+        (rb.BaggingRegressor(learners.SampleMean), "must be an instance"),
+        (rb.BaggingRegressor("tree"), "needs a fit method"),
+        (rb.BaggingRegressor(rb.DecisionTreeClassifier()), "cannot bag a DecisionTreeClassifier"),
+        (rb.BaggingRegressor(learners.LeastSquares()), "feature 1 has text"),
+    ],
+)
+def test_a_misbehaving_learner_is_named(model, message):
+    with pytest.raises(rb.InputError, match=message):
+        model.fit([[x, "a"] for x in range(8)], [0, 1] * 4)
+
+
+def test_only_impurity_importance_favours_a_many_valued_noise_column():
+    rng = random.Random(1)
+    X = [[rng.randrange(2), rng.randrange(2), rng.random()] for _ in range(300)]
+    y = [row[0] + rng.gauss(0, 1) for row in X]
+    model = rb.BaggingRegressor(n_estimators=40).fit(X, y)
+    cause, few, many = model.impurity_importance_
+    assert many > cause > few
+    cause, few, many = model.permutation_importance(X, y)
+    assert max(abs(few), abs(many)) < cause / 3
+
+
+def test_what_each_measure_does_with_a_near_copy():
+    rng = random.Random(1)
+    X = [[x, x + rng.gauss(0, 0.2), rng.gauss(0, 1)] for x in (rng.gauss(0, 1) for _ in range(300))]
+    y = [x + other + rng.gauss(0, 0.3) for x, _, other in X]
+    model = rb.RandomForestRegressor(40, max_features=1).fit(X, y)
+    for cause, copy, other in model.impurity_importance_, model.permutation_importance(X, y):
+        assert other / 5 < min(copy, cause) <= max(copy, cause) < other
+    pair, other = model.permutation_importance(X, y, groups={"pair": [0, 1], "other": 2})
+    assert pair == pytest.approx(other, rel=0.3)
+    _, copy, other = model.permutation_importance(X, y, given=[0])
+    assert copy < other / 5
