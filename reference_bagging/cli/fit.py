@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
@@ -50,6 +51,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--test", metavar="FILE", help="a second CSV file to measure the error on")
     add("--task", choices=["regression", "classification"], help="if the target could be either")
     add("--save", metavar="MODEL", help="write the fitted model, for predict and export")
+    add("--report", metavar="PAGE", help="write the results and figures as one HTML page")
     add("--json", action="store_true", help="print the results as JSON")
 
     add = parser.add_argument_group("the forest").add_argument
@@ -101,7 +103,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     """Read, fit, and report."""
-    check_outputs([options.save], [options.data, options.test])
+    check_outputs([options.save, options.report], [options.data, options.test])
     choices = Choices(
         options.target,
         options.task,
@@ -127,6 +129,11 @@ def run(options: Namespace) -> int:
     if options.save:
         model.save(options.save)
     summary = summarize(model, X, table.y, table.target, test, **asked)
+    if options.report:
+        from ..plots.report import report_page
+
+        command = shlex.join(["reference-bagging", *options.arguments])
+        report_page(model, summary, table.y, test, command).save(options.report)
     print(to_json(summary, indent=2) if options.json else summary_text(summary, options.per_class))
     return 0
 

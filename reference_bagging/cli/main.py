@@ -19,6 +19,7 @@ COMMANDS = {
     "export": "turn a saved model into one Python or C file",
     "audit": "check another implementation's forest, node by node",
     "conform": "run the conformance vectors, or a search for faults, against a program",
+    "lesson": "write an interactive lesson on bagging, as one HTML page",
 }
 
 

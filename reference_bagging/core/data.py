@@ -42,7 +42,7 @@ def training_data(
     X: Sequence[Row], y: Sequence[float], n_classes: int = 0, categorical: Collection[int] = ()
 ) -> Data:
     """[exact-values] The table by columns, with its targets as whole numbers."""
-    columns = [[float(x) if x == x else inf for x in column] for column in zip(*X)]
+    columns = [[x + 0.0 if x == x else inf for x in column] for column in zip(*X)]
     whole, denominator = as_integers(y)
     lowest = min(whole)
     spread = max(whole) - lowest or 1

@@ -14,6 +14,11 @@ from .data import Sample, minus, totals_of
 from .impurity import Halves
 
 
+def is_small(sample: Sample, m: int) -> bool:
+    """[ideal-cut] Whether one of m features is likely to make the ideal division."""
+    return len(sample.rows) <= 2 + m.bit_length()
+
+
 def ideal_division(sample: Sample) -> tuple[list[int], Halves] | None:
     """[ideal-cut] The low rows of the one best division, and its halves; None if in doubt."""
     data, bag, _, rows, totals = sample
@@ -25,37 +30,39 @@ def ideal_division(sample: Sample) -> tuple[list[int], Halves] | None:
         low = [row for row in rows if y[row] == label]
         left = totals_of(data, bag, low)
         return low, (left, minus(totals, left))
-    (draws, whole), order = totals, sorted(rows, key=y.__getitem__)
+    draws, whole = totals
+    if len(rows) == 2:  # there is only one division
+        size, total = bag[rows[0]], bag[rows[0]] * y[rows[0]]
+        return rows[:1], ((size, total), (draws - size, whole - total))
+    order = sorted(rows, key=y.__getitem__)
     size = total = best_above = best_place = 0
     best_below, left = 1, totals
     for place, row in enumerate(order[:-1], 1):
         size += bag[row]
         total += bag[row] * y[row]
-        above, below = (draws * total - size * whole) ** 2, size * (draws - size)
-        lead = above * best_below - best_above * below
+        gap, below = draws * total - size * whole, size * (draws - size)
+        lead = gap * gap * best_below - best_above * below
         if lead > 0:
-            best_above, best_below, best_place, left = above, below, place, (size, total)
+            best_above, best_below, best_place, left = gap * gap, below, place, (size, total)
         elif lead == 0:
             best_place = 0
     return (order[:best_place], (left, (draws - left[0], whole - left[1]))) if best_place else None
 
 
-def ideal_split(sample: Sample, features: Iterable[int], tried: list[int]) -> Split | None:
-    """[ideal-cut] The first feature's cut that makes the ideal division. Fills `tried`."""
+def ideal_split(sample: Sample, features: Iterable[int]) -> Split | None:
+    """[ideal-cut] The cut of the first feature that makes the ideal division, if one does."""
     ideal = ideal_division(sample)
     if ideal is None:
         return None
     data, rows, low, halves = sample.data, sample.rows, set(ideal[0]), ideal[1]
     for feature in features:
-        tried.append(feature)
         column = data.columns[feature]
         order = sorted(rows, key=column.__getitem__)
         if column[order[-1]] == inf or feature in data.categorical:
             return None  # it has more cuts than one order shows
-        position = len(low) if order[0] in low else len(rows) - len(low)
-        if column[order[position - 1]] < column[order[position]]:
-            if low.issuperset(order[:position]):
-                return Split(feature, order, position, halves)
-            if low.isdisjoint(order[:position]):
-                return Split(feature, order, position, halves[::-1])
+        low_first = order[0] in low
+        position = len(low) if low_first else len(rows) - len(low)
+        apart = column[order[position - 1]] < column[order[position]]
+        if apart and low.issuperset(order[:position] if low_first else order[position:]):
+            return Split(feature, order, position, halves if low_first else halves[::-1])
     return None

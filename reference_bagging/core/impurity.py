@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cmp_to_key
 from math import prod
 from typing import Any, TypeVar
 
@@ -93,3 +94,12 @@ def largest_gains(criterion: str, candidates: list[Candidate]) -> list[Candidate
         elif lead == 0:
             best.append(candidate)
     return best
+
+
+def gain_order(criterion: str) -> Callable[[Halves], Any]:
+    """[leaf-budget] A sort key that puts the largest exact gain first."""
+
+    def behind(first: Halves, second: Halves) -> int:
+        return compare_gains(criterion, second, first)
+
+    return cmp_to_key(behind)

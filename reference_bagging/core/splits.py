@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from math import inf
 
 from .cuts import Cut, Rules, Split, ThresholdCut, midpoint
 from .data import Sample, minus, plus, totals_of
-from .ideal import ideal_split
+from .ideal import ideal_split, is_small
 from .impurity import largest_gains
 from .levels import level_cut, level_orders, subset_splits, tries_subsets
 from .screen import Estimate, Ordering, contenders
@@ -21,12 +21,10 @@ def choose_split(sample: Sample, rules: Rules, order: Iterator[int]) -> Split | 
     if rules.tie_break == "first":  # reorder the draw, so that under either rule the earliest wins
         order = chain(sorted(islice(order, m)), order) if m < p else iter(range(p))
 
-    if len(sample.rows) <= 2 + m.bit_length() and rules.min_samples_leaf == 1:
-        tried: list[int] = []
-        if split := ideal_split(sample, islice(order, m), tried):
+    if is_small(sample, m) and rules.min_samples_leaf == 1:  # a shortcut; skip it on first reading
+        order, preview = tee(order)
+        if split := ideal_split(sample, islice(preview, m)):
             return split
-        order = chain(tried, order)
-
     if m == p:  # the order can only settle a tie, so none of it is drawn until there is one
         return earliest(sample, best_splits(sample, range(p), rules), order)
     drawn = list(islice(order, m))
@@ -51,8 +49,8 @@ def best_splits(sample: Sample, features: Sequence[int], rules: Rules) -> list[S
     """[best-split] All the cuts on these features that share the largest gain."""
     shortlist = contenders(sample, rules.criterion, orderings(sample, features, rules))
     splits = exact_splits(sample, shortlist)
-    for feature in sample.data.categorical and sample.data.categorical.intersection(features):
-        if tries_subsets(sample, feature):
+    for feature in sample.data.categorical:
+        if feature in features and tries_subsets(sample, feature):
             splits += subset_splits(sample, feature, rules)
     return largest_gains(rules.criterion, splits)
 

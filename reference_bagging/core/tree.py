@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cmp_to_key, lru_cache
+from functools import lru_cache
 from heapq import heappop, heappush
 from typing import Any, Union
 
@@ -13,7 +13,7 @@ from .bootstrap import Bag
 from .cuts import Cut, Rules, Split, goes_left
 from .data import Data, Row, Sample, Totals, root_sample
 from .exact import rounded
-from .impurity import Halves, compare_gains, gain
+from .impurity import gain, gain_order
 from .splits import choose_split, cut_for
 
 
@@ -68,8 +68,7 @@ def grow(data: Data, bag: Bag, rules: Rules, feature_order: FeatureOrder) -> Tre
     root = root_sample(data, bag)
     tree: list[Any] = []  # a node that waits to be cut is None
     waiting: list[tuple[Any, int, int, Sample, Split]] = []  # a heap
-    largest_gain_first: Callable[[Halves], Any]
-    largest_gain_first = cmp_to_key(lambda a, b: compare_gains(rules.criterion, b, a))
+    largest_gain_first = gain_order(rules.criterion)
 
     def add_node(rows: list[int], totals: Totals, path: int) -> None:
         if not is_pure(data, rows) and within_limits(rules, totals[0], path.bit_length() - 1):

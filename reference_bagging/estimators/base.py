@@ -61,6 +61,7 @@ class Model(Parameters):
     _estimator_type: ClassVar[str]
     _members: list[Member]
     _voting: str
+    _fingerprint: int | None = None  # of the training data
     _classes: list[Any] | None
     columns_: Columns
     seed_: int

@@ -15,6 +15,7 @@ from ..core.aggregation import mean
 from ..core.data import Row
 from ..core.oob import oob_rows
 from ..errors import InputError
+from .base import Model
 from .inputs import Columns, as_list
 from .members import Learner, Member, answers_of
 
@@ -41,15 +42,14 @@ def fingerprint(rows: Sequence[Row], y: Sequence[float]) -> int:
     return checksum
 
 
-def training_rows(model: Ensemble, X: Any, y: Any) -> tuple[list[list[float]], Sequence[float]]:
+def training_rows(model: Model, X: Any, y: Any) -> tuple[list[list[float]], Sequence[float]]:
     """X and y encoded, once it is clear that they are what the model was fitted on."""
     rows = model.columns_.encode(X)
     _, targets = model._targets(y, len(rows))
+    if model._fingerprint is None:
+        raise InputError("this is one member of an ensemble; pass the ensemble, which has its bag")
     if fingerprint(rows, targets) != model._fingerprint:
-        raise InputError(
-            "X and y must be the training data, in the same order: "
-            "the bags say which of those rows each member never saw"
-        )
+        raise InputError("X and y must be the training data, in the order that the bags refer to")
     return rows, targets
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from binascii import crc32
-from dataclasses import asdict
 from math import isfinite
 from typing import Any
 
@@ -50,10 +49,10 @@ def save(model: Any, path: Path) -> None:
         "estimator": described(model),
         "seed": str(model.seed_),
         "rules": settings_of(model.rules_),
+        "fingerprint": model._fingerprint,
     }
     if isinstance(model, ensembles.Ensemble):
-        bags = {name: value for name, value in asdict(model.bags_).items() if name != "seed"}
-        document["bags"] = {**bags, "fingerprint": model._fingerprint}
+        document["bags"] = {name: own for name, own in vars(model.bags_).items() if name != "seed"}
         document["results"] = {
             name[:-1]: own for name, own in vars(model).items() if name[:-1] in RESULTS
         }
@@ -90,12 +89,12 @@ def load(path: Path) -> Any:
     if (forest.classes is None) != (model._estimator_type == "regressor"):
         raise top["forest"].error(f"does not suit a {type(model).__name__}")
     columns, rules = Columns(forest.names, forest.levels), read_rules(top["rules"], forest)
+    model._fingerprint = top["fingerprint"].optional(Field.whole)
     if isinstance(model, trees.DecisionTree):
         top["forest"]["trees"].listing(1)
         return model._hold(columns, forest.classes, forest.trees[0], rules, seed)
     bags = read_bags(top["bags"], seed, len(forest.trees))
     model._hold(columns, forest.classes, forest.voting, list(forest.trees), rules, bags)
-    model._fingerprint = top["bags"]["fingerprint"].whole()
     for name in top["results"].mapping(RESULTS):
         setattr(model, f"{name}_", RESULTS[name](top["results"][name], forest))
     return model

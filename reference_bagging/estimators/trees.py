@@ -11,6 +11,7 @@ from ..core.tree import Tree
 from .base import Classifier, Model, Regressor
 from .inputs import Columns, training_table
 from .members import seeded_tree
+from .permutation import fingerprint
 from .settings import TreeSettings, seed_from
 
 Self = TypeVar("Self", bound="DecisionTree")
@@ -30,6 +31,7 @@ class DecisionTree(TreeSettings, Model):
         seed = seed_from(self.random_state)
         data = training_data(rows, targets, len(classes or ()), columns.codes)
         tree = seeded_tree(data, [1] * len(rows), rules, seed, member=0)
+        self._fingerprint = fingerprint(rows, targets)
         return self._hold(columns, classes, tree, rules, seed)
 
     def _hold(

@@ -137,8 +137,10 @@ def test_what_each_measure_does_with_a_near_copy():
     X = [[x, x + rng.gauss(0, 0.2), rng.gauss(0, 1)] for x in (rng.gauss(0, 1) for _ in range(300))]
     y = [x + other + rng.gauss(0, 0.3) for x, _, other in X]
     model = rb.RandomForestRegressor(40, max_features=1).fit(X, y)
-    for cause, copy, other in model.impurity_importance_, model.permutation_importance(X, y):
-        assert other / 5 < min(copy, cause) <= max(copy, cause) < other
+    for cause, copy, _ in model.impurity_importance_, model.permutation_importance(X, y):
+        assert copy > cause / 2  # the copy adds nothing, yet shares the credit
+    cause, _, other = model.permutation_importance(X, y)
+    assert cause < 0.8 * other  # though the two matter equally
     pair, other = model.permutation_importance(X, y, groups={"pair": [0, 1], "other": 2})
     assert pair == pytest.approx(other, rel=0.3)
     _, copy, other = model.permutation_importance(X, y, given=[0])

@@ -1,0 +1,169 @@
+"""The one place where SVG is written, and so the one place where text is escaped."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..formats.files import Path, write_whole
+from ..formats.text import printable, width_of
+
+# Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
+BLUE, ORANGE, GREEN, RED = "#0072b2", "#e69f00", "#009e73", "#d55e00"
+PALETTE = [BLUE, ORANGE, GREEN, "#cc79a7", "#56b4e9", RED, "#000000"]
+INK, GREY, FAINT = "#1b1f24", "#5c6670", "#e3e7eb"
+WIDTH, FONT, LINE = 420, 13, 18
+
+
+def escape(text: Any) -> str:
+    """Text that stays text in SVG and HTML, also inside an attribute."""
+    return html.escape(printable(text))
+
+
+def text_width(text: str) -> float:
+    """A generous guess, since the reader's font is unknown."""
+    widths = (
+        0.42
+        if c in " .,:;'|!iljtfr()-"
+        else 1.02
+        if c in "mwMW%@…"
+        else 0.8
+        if c.isupper()
+        else 0.65
+        for c in text
+    )
+    return FONT * (sum(widths) + 0.5 * (width_of(text) - len(text)))
+
+
+def clipped(text: Any, room: float) -> str:
+    """Text shortened in the middle to fit, since long names often differ only at one end."""
+    whole = shown = printable(text)
+    keep = min(len(whole), int(room / 4))
+    while keep > 1 and text_width(shown) > room:
+        keep -= 1
+        shown = f"{whole[: (keep + 1) // 2]}…{whole[len(whole) - keep // 2 :]}"
+    return shown
+
+
+@dataclass(frozen=True)
+class Figure:
+    """An SVG document and the sentence that stands for it."""
+
+    svg: str = field(repr=False)
+    description: str
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+    def save(self, path: Path) -> None:
+        """Write the .svg file."""
+        write_whole(path, self.svg + "\n")
+
+
+def element(tag: str, content: str = "", **attributes: Any) -> str:
+    """Markup; `content` is markup already. An underscore in a name is a hyphen."""
+    listed = ""
+    for name, value in attributes.items():
+        shown = round(value, 2) if isinstance(value, float) else escape(value)
+        listed += f' {name.strip("_").replace("_", "-")}="{shown}"'
+    return f"<{tag}{listed}>{content}</{tag}>"
+
+
+def pixels(points: Iterable[tuple[float, float]]) -> str:
+    """A list of points, each once."""
+    return " ".join(dict.fromkeys(f"{x:.1f},{y:.1f}" for x, y in points))
+
+
+class Canvas:
+    """Shapes and text in pixels, from the top left."""
+
+    def __init__(self, width: float, height: float) -> None:
+        self.width, self.height = width, height
+        self.parts: list[str] = []
+
+    def add(self, tag: str, hint: Any = None, **attributes: Any) -> None:
+        """Any shape; `hint` shows when the pointer rests on it."""
+        self.parts.append(
+            element(tag, "" if hint is None else element("title", escape(hint)), **attributes)
+        )
+
+    def box(self, x: float, y: float, width: float, height: float, fill: str, **more: Any) -> None:
+        """A rectangle."""
+        self.add("rect", x=x, y=y, width=width, height=height, fill=fill, **more)
+
+    def line(
+        self, points: Iterable[tuple[float, float]], colour: str, width: float = 1, **more: Any
+    ) -> None:
+        """A line through some points."""
+        self.add(
+            "polyline",
+            points=pixels(points),
+            fill="none",
+            stroke=colour,
+            stroke_width=width,
+            **more,
+        )
+
+    def marker(self, x: float, y: float, kind: int, size: float = 4.5, **more: Any) -> None:
+        """A circle, square or triangle; shape and colour together tell 21 kinds apart."""
+        style = {"fill": PALETTE[kind % len(PALETTE)], "stroke": "white", **more}
+        if kind % 3 == 0:
+            self.add("circle", cx=x, cy=y, r=size, **style)
+        elif kind % 3 == 1:
+            self.add("rect", x=x - size, y=y - size, width=2 * size, height=2 * size, **style)
+        else:
+            corners = [(x, y - 1.3 * size), (x + 1.2 * size, y + size), (x - 1.2 * size, y + size)]
+            self.add("polygon", points=pixels(corners), **style)
+
+    def text(
+        self, x: float, y: float, text: Any, anchor: str = "middle", room: float = 1e4, **more: Any
+    ) -> None:
+        """A label, centred on y. One that had to be shortened keeps its full text as a hint."""
+        shown = clipped(text, room)
+        hint = "" if shown == printable(text) else element("title", escape(text))
+        self.parts.append(
+            element(
+                "text", escape(shown) + hint, x=x, y=y + 0.35 * FONT, text_anchor=anchor, **more
+            )
+        )
+
+    def legend(self, entries: Sequence[tuple[Any, int | dict[str, Any]]]) -> None:
+        """Labels below everything else, wrapped: each with a kind of marker or a line's style."""
+        x, y = 12.0, self.height + 6
+        for label, style in entries:
+            shown = clipped(label, self.width - 60)
+            if x > 12 and x + 26 + text_width(shown) > self.width:
+                x, y = 12.0, y + LINE + 2
+            if isinstance(style, int):
+                self.marker(x + 12, y, style)
+            else:
+                self.line([(x, y), (x + 20, y)], **style)
+            self.text(x + 26, y, label, "start", self.width - 60)
+            x += 36 + text_width(shown)
+        self.height = y + 14
+
+    def note(self, text: str) -> None:
+        """A grey line below everything else."""
+        self.text(12, self.height + 6, text, "start", self.width - 16, fill=GREY)
+        self.height += LINE + 2
+
+    def figure(self, description: str) -> Figure:
+        """The finished drawing, on white so that it also reads on a dark page."""
+        width, height = round(self.width), round(self.height)
+        background = element("rect", width=width, height=height, fill="white")
+        svg = element(
+            "svg",
+            element("desc", escape(description)) + background + "".join(self.parts),
+            xmlns="http://www.w3.org/2000/svg",
+            viewBox=f"0 0 {width} {height}",
+            width=width,
+            height=height,
+            role="img",
+            aria_label=description,
+            font_family="Helvetica, Arial, sans-serif",
+            font_size=FONT,
+            fill=INK,
+        )
+        return Figure(svg, description)
