@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: test test-peers bench study index zip
+.PHONY: test test-peers bench study soak mutate index zip
 
 test: $(READY)  ## lint, types, and every test that needs only Python
 	$(BIN)/ruff check .
@@ -18,6 +18,13 @@ bench: $(READY)  ## speed as ratios against peers; ONLY=fit picks sections
 
 study: $(READY)  ## a tree, bagging and a forest on eight problems
 	$(BIN)/python -m tests.benchmarks study
+
+soak: $(READY)  ## 200,000 generated cases against the brute force; not for CI
+	$(BIN)/python -m tests.soak
+
+mutate: $(READY)  ## mutation testing of core/; not for CI
+	$(BIN)/pip install --quiet mutmut==3.10.0
+	$(BIN)/python -m tests.mutate
 
 index: $(READY)  ## rewrite the index in spec/README.md
 	$(BIN)/python -m tests.spec_index

@@ -1,13 +1,13 @@
 """The reference implementation of bagging: exact, readable, and free of dependencies."""
 
 from .errors import InputError
+from .estimators.base import load
 from .estimators.ensembles import (
     BaggingClassifier,
     BaggingRegressor,
     RandomForestClassifier,
     RandomForestRegressor,
 )
-from .estimators.saving import load
 from .estimators.trees import DecisionTreeClassifier, DecisionTreeRegressor
 
 __version__ = "0.1.0"

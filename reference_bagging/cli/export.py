@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from ..estimators.saving import load
+from ..estimators.base import load
 from .options import check_outputs
 
 

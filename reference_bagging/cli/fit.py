@@ -20,7 +20,7 @@ from ..estimators.summary import summarize, summary_text
 from ..formats.files import to_json
 from ..formats.records import Records, open_records
 from ..formats.rows import read_rows
-from ..formats.table import Choices, Table, read_table
+from ..formats.table import LARGEST_FILE, Choices, Table, read_table
 from .options import add_csv_options, check_outputs, number_or_word
 from .terminal import Progress, notice
 
@@ -112,7 +112,7 @@ def run(options: Namespace) -> int:
         options.categorical,
         options.decimal,
     )
-    with open_records(options.data, [options.target], options.encoding) as records:
+    with open_records(options.data, [options.target], options.encoding, LARGEST_FILE) as records:
         try:
             table = read_table(records, choices)
         finally:

@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any
 
 from ..errors import InputError
-from ..estimators.saving import load
+from ..estimators.base import load
 from ..formats.cells import is_number
 from ..formats.records import Records, folded, open_records
 from ..formats.rows import read_rows

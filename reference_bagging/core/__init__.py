@@ -2,7 +2,7 @@
 
 Read in this order: data, bootstrap, impurity, cuts, splits, tree, aggregation, oob,
 importance. The rest can wait: exact and randomness are tools, levels extends splits to
-categories, and screen and ideal make it fast without changing a result.
+categories, and screen, ideal and routing add speed without changing a result.
 
 A word in square brackets, such as [gain], names the entry of spec/ that a function implements.
 """

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from math import inf, isinf, nan
-from typing import ClassVar, NamedTuple, Union
+from math import inf, isinf
+from typing import NamedTuple, Union
 
 from .impurity import Halves
 
@@ -41,7 +41,10 @@ class LevelCut:
     right_levels: frozenset[float]
     missing_left: bool
     unseen_left: bool  # the side for a level that the node never saw
-    threshold: ClassVar[float] = nan  # no x is above or below it: see leaves_reached
+
+    def __ge__(self, x: float) -> bool:
+        """Lets routing.py write `x <= cut`, as it does for a threshold."""
+        return goes_left(self, x)
 
 
 Cut = Union[ThresholdCut, LevelCut]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from math import inf
-from operator import add, sub
+from operator import add, mul, sub
 from typing import NamedTuple
 
 from .bootstrap import Bag
@@ -15,7 +15,7 @@ Row = Sequence[float]  # a category is its level's number; a missing value is Na
 Totals = tuple[int, ...]  # (draws, sum of y), or (draws, draws of class 0, of class 1, ...)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Data:
     """What every tree of a forest learns from, prepared once."""
 
@@ -33,7 +33,7 @@ class Sample(NamedTuple):
 
     data: Data
     bag: Bag
-    weights: list[float]  # the bag again, as floats for the screen
+    floats: tuple[list[float], list[float]]  # for the screen: the bag, and it times unit_y
     rows: list[int]
     totals: Totals
 
@@ -55,7 +55,8 @@ def training_data(
 def root_sample(data: Data, bag: Bag) -> Sample:
     """[bag] Every draw of the bag."""
     rows = [row for row, count in enumerate(bag) if count]
-    return Sample(data, bag, list(map(float, bag)), rows, totals_of(data, bag, rows))
+    floats = list(map(float, bag)), list(map(mul, bag, data.unit_y))
+    return Sample(data, bag, floats, rows, totals_of(data, bag, rows))
 
 
 def totals_of(data: Data, bag: Bag, rows: Sequence[int]) -> Totals:

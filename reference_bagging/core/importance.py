@@ -86,7 +86,7 @@ def cells_along(tree: Tree, rows: Sequence[Row], feature: int) -> list[Hashable]
     if not cuts or isinstance(cuts[0], LevelCut):
         sides = {x: tuple(goes_left(cut, x) for cut in cuts) for x in set(values) if x == x}
         return [sides.get(x) if cuts else None for x in values]
-    thresholds = sorted(cut.threshold for cut in cuts)
+    thresholds = sorted(cut.threshold for cut in cuts if not isinstance(cut, LevelCut))
     return [bisect_left(thresholds, x) if x == x else None for x in values]
 
 

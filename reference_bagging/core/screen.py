@@ -22,50 +22,49 @@ CLOSE = 1 - 2.0**-16
 
 def contenders(sample: Sample, criterion: str, orderings: Iterable[Ordering]) -> list[Estimate]:
     """[screen] The cuts that may have the largest gain, in the order given."""
-    data, _, weights, rows, totals = sample
+    totals = sample.totals
     if criterion == "squared_error":
-        y, (lowest, spread) = data.unit_y, data.y_range
-        mean = (totals[1] - lowest * totals[0]) / (spread * totals[0])
-        deviations = {row: weights[row] * (y[row] - mean) for row in rows}
-        bar, passed = scan_deviations(sample, orderings, deviations)
-    elif criterion == "gini" and len(totals) - totals.count(0) == 3:  # two classes: y is 0 or 1
-        label = data.y[rows[0]]
-        share = totals[1 + label] / totals[0]
-        deviations = {row: weights[row] * ((data.y[row] == label) - share) for row in rows}
-        bar, passed = scan_deviations(sample, orderings, deviations)
+        bar, passed = scan_squared_error(sample, orderings, totals[1])
+    elif criterion == "gini" and len(totals) - totals.count(0) == 3:  # two classes are two numbers
+        bar, passed = scan_squared_error(
+            sample, orderings, sum(k * n for k, n in enumerate(totals[1:]))
+        )
     else:
         bar, passed = (scan_gini if criterion == "gini" else scan_entropy)(sample, orderings)
     return [estimate for estimate in passed if estimate[0] >= bar]
 
 
-def scan_deviations(
-    sample: Sample, orderings: Iterable[Ordering], deviations: dict[int, float]
+def scan_squared_error(
+    sample: Sample, orderings: Iterable[Ordering], sum_of_y: int
 ) -> tuple[float, list[Estimate]]:
     """[screen] Estimate gain / draws as (sum of y - mean on the left) ** 2 / (n_left n_right)."""
-    weights, columns, draws = sample.weights, sample.data.columns, float(sample.totals[0])
+    data, _, (weights, weighted_y), _, totals = sample
+    (lowest, spread), draws = data.y_range, float(totals[0])
+    mean = (sum_of_y - lowest * totals[0]) / (spread * totals[0])
     bar, slack, passed = -1.0, draws * draws * draws * 2.0**-82, []
     for feature, order, fewest, most in orderings:
-        column, previous = columns[feature], 0
+        column, previous = data.columns[feature], 0
         size = total = 0.0
         for row in order:
+            gap = total - mean * size
             if (
-                total * total > bar * size * (draws - size)
+                gap * gap > bar * size * (draws - size)
                 and column[row] != column[previous]
                 and fewest <= size <= most
             ):
-                estimate = total * total / (size * (draws - size))
+                estimate = gap * gap / (size * (draws - size))
                 passed.append((estimate, feature, order, row))
                 if estimate * CLOSE - slack > bar:
                     bar = estimate * CLOSE - slack
             size += weights[row]
-            total += deviations[row]
+            total += weighted_y[row]
             previous = row
     return bar, passed
 
 
 def scan_gini(sample: Sample, orderings: Iterable[Ordering]) -> tuple[float, list[Estimate]]:
     """[screen] Estimate gain, plus a constant, from running sums of squared class counts."""
-    weights, y, columns = sample.weights, sample.data.y, sample.data.columns
+    weights, y, columns = sample.floats[0], sample.data.y, sample.data.columns
     draws, *counts = map(float, sample.totals)
     squares = sum([count * count for count in counts])
     bar, slack, passed = -1.0, draws * 2.0**-46, []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from heapq import heappop, heappush
@@ -72,7 +72,7 @@ def grow(data: Data, bag: Bag, rules: Rules, feature_order: FeatureOrder) -> Tre
 
     def add_node(rows: list[int], totals: Totals, path: int) -> None:
         if not is_pure(data, rows) and within_limits(rules, totals[0], path.bit_length() - 1):
-            sample = Sample(data, bag, root.weights, rows, totals)
+            sample = Sample(data, bag, root.floats, rows, totals)
             if split := choose_split(sample, rules, feature_order(path)):
                 priority = largest_gain_first(split.halves) if rules.max_leaf_nodes else 0
                 heappush(waiting, (priority, len(tree), path, sample, split))
@@ -93,25 +93,6 @@ def grow(data: Data, bag: Bag, rules: Rules, feature_order: FeatureOrder) -> Tre
     for _, place, _, sample, _ in waiting:  # the leaf budget ran out
         tree[place] = leaf_for(sample.totals, data.n_classes, data.denominator)
     return tree
-
-
-def leaves_reached(trees: Iterable[Tree], rows: Iterable[Row]) -> list[Leaf]:
-    """[route] The leaf that each row reaches in the tree paired with it."""
-    leaves = []
-    for tree, row in zip(trees, rows):
-        node: Any = tree[0]
-        while type(node) is Branch:
-            cut = node.cut
-            x = row[cut.feature]
-            # A missing value, like a category's NaN threshold, fails both comparisons.
-            if x <= cut.threshold:
-                node = tree[node.left]
-            elif x > cut.threshold:
-                node = tree[node.right]
-            else:
-                node = tree[node.left if goes_left(cut, x) else node.right]
-        leaves.append(node)
-    return leaves
 
 
 def path_of(tree: Tree, row: Row) -> list[int]:

@@ -5,23 +5,27 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
+from functools import cached_property
 from itertools import repeat
-from typing import Any, ClassVar, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
 from ..core.aggregation import Answer, aggregate, mean, shares, support_for
 from ..core.data import Row
 from ..core.importance import impurity_importance, scaled_to_one
 from ..core.oob import explained
-from ..core.tree import Tree, leaves_reached
+from ..core.routing import Linked, answers_reached, doubled, linked
+from ..core.tree import Tree
 from ..errors import InputError, NotAvailableError
-from ..formats.files import Path
-from ..formats.forest import Forest
 from .inputs import Columns, class_targets, numeric_targets, target_cells
 from .lists import Labels, Shares
-from .members import Learner, Member, answers_of, leaf_answers
+from .members import Learner, Member, asker
+
+if TYPE_CHECKING:  # the formats load when first used, which keeps the import quick
+    from ..formats.files import Path
+    from ..formats.forest import Forest
 
 Self = TypeVar("Self", bound="Parameters")
-ANSWERS_AT_ONCE = 2_000_000  # bounds the memory of a large prediction
+ANSWERS_AT_ONCE = 200_000  # bounds the memory of a large prediction
 
 
 class Parameters:
@@ -99,6 +103,8 @@ class Model(Parameters):
     @property
     def forest_(self) -> Forest:
         """The trees with their columns and classes: all that prediction needs."""
+        from ..formats.forest import Forest
+
         names, levels = self.columns_.names, self.columns_.levels
         return Forest(names, levels, self._classes, self._voting, self.trees_)
 
@@ -124,17 +130,25 @@ class Model(Parameters):
 
         export(self.forest_, self.columns_.labels, path)
 
+    @cached_property
+    def _linked_(self) -> list[Linked]:
+        return [linked(tree, self.n_features_in_, self._voting == "soft") for tree in self.trees_]
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Linked trees nest, so pickle would recurse on them.
+        return {name: value for name, value in vars(self).items() if name != "_linked_"}
+
     def _answers(self, rows: Sequence[Row]) -> Iterator[Sequence[Answer]]:
         """For each row, every member's answer."""
-        members, voting = self._members, self._voting
-        if len(rows) < 8 and not isinstance(members[0], Learner):
-            for row in rows:
-                yield leaf_answers(voting, leaves_reached(self.trees_, repeat(row)))
-            return
-        step = max(1, ANSWERS_AT_ONCE // len(members))
-        for start in range(0, len(rows), step):
-            batch = rows[start : start + step]
-            yield from zip(*[answers_of(member, voting, batch) for member in members])
+        step = max(1, ANSWERS_AT_ONCE // len(self._members))
+        for batch in (rows[start : start + step] for start in range(0, len(rows), step)):
+            if isinstance(self._members[0], Learner):
+                yield from zip(*[asker(member, self._voting)(batch) for member in self._members])
+            elif len(batch) < 50:
+                yield from (answers_reached(self._linked_, repeat(doubled(row))) for row in batch)
+            else:  # a tree at a time, which keeps it in the processor's cache
+                batch = list(map(doubled, batch))
+                yield from zip(*[answers_reached(repeat(root), batch) for root in self._linked_])
 
     def _why_not(self, name: str) -> str:
         if "columns_" not in vars(self):
@@ -215,3 +229,10 @@ def scored_predictions(model: Regressor | Classifier, X: Any) -> list[Any]:
     if predicted := model.predict(X):
         return predicted
     raise InputError("X has no rows to score")
+
+
+def load(path: Path) -> Any:
+    """The model in a file that `save` wrote. Only data is read; nothing in the file is run."""
+    from .saving import read_model
+
+    return read_model(path)

@@ -87,7 +87,7 @@ def tuned(
     require_oob(job, "max_features 'tune'")
     errors: dict[int, float] = {}
     for m in tuning.feature_counts_to_try(len(job.columns.levels)):
-        trial = replace(job, learner=replace(job.learner, max_features=m))
+        trial = job._replace(learner=replace(job.learner, max_features=m))
         grown = grow_ensemble(trial, n_estimators, source, progress)
         if (error := grown.curve[-1]) is None:
             raise InputError("max_features 'tune' needs more members: no row was out of bag")

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import deepcopy
-from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import repeat
 from reprlib import repr as brief
-from typing import Any, Union
+from typing import Any, NamedTuple, Union
 
 from ..core import randomness
 from ..core.aggregation import Answer
@@ -17,13 +16,13 @@ from ..core.cuts import Rules
 from ..core.data import Data, Row
 from ..core.exact import as_integers
 from ..core.oob import OobAnswers, oob_rows
-from ..core.tree import Leaf, Tree, grow, leaves_reached
+from ..core.routing import answers_reached, doubled, linked
+from ..core.tree import Tree, grow
 from ..errors import InputError, whole
 from .inputs import MOST_DRAWS, Columns, as_list, finite_numbers
 
 
-@dataclass(frozen=True)
-class Bags:
+class Bags(NamedTuple):
     """Where bags come from. Only a user's own are stored; the rest are redrawn from the seed."""
 
     seed: int
@@ -59,8 +58,7 @@ def checked_samples(samples: Any, n_rows: int) -> list[list[int]]:
     return checked
 
 
-@dataclass(frozen=True)
-class Learner:
+class Learner(NamedTuple):
     """Someone else's fitted model, made to speak in class numbers and encoded rows."""
 
     model: Any
@@ -99,8 +97,7 @@ def class_weights(name: str, shares: Any, places: list[int], n_classes: int) -> 
     return [weights.get(place, 0) for place in range(n_classes)]
 
 
-@dataclass(frozen=True)
-class OneClass:
+class OneClass(NamedTuple):
     """Stands in for a classifier whose bag held a single class, which many refuse to fit."""
 
     label: Any
@@ -117,18 +114,14 @@ class OneClass:
 Member = Union[Tree, Learner]
 
 
-def leaf_answers(voting: str, leaves: list[Leaf]) -> list[Answer]:
-    """What each leaf says, in the form that this kind of vote needs."""
-    if voting == "soft":
-        return [leaf.counts for leaf in leaves]
-    return [leaf.value for leaf in leaves]
-
-
-def answers_of(member: Member, voting: str, rows: Sequence[Row]) -> list[Answer]:
-    """One member's answer for each row."""
+def asker(member: Member, voting: str) -> Callable[[Sequence[Row]], list[Answer]]:
+    """A function from rows to this member's answers."""
     if isinstance(member, Learner):
-        return member.answers(voting, rows) if rows else []
-    return leaf_answers(voting, leaves_reached(repeat(member), rows))
+        return lambda rows: member.answers(voting, rows) if rows else []
+    root = cache(partial(linked, member, soft=voting == "soft"))
+    return lambda rows: (
+        answers_reached(repeat(root(len(rows[0]))), map(doubled, rows)) if rows else []
+    )
 
 
 def seeded_tree(data: Data, bag: Bag, rules: Rules, seed: int, member: int) -> Tree:
@@ -137,8 +130,7 @@ def seeded_tree(data: Data, bag: Bag, rules: Rules, seed: int, member: int) -> T
     return grow(data, bag, rules, partial(randomness.feature_order, key, len(data.columns)))
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(NamedTuple):
     """Everything needed to fit any member, here or in another process."""
 
     columns: Columns
@@ -161,7 +153,7 @@ class Job:
         else:
             fitted = seeded_tree(self.data, bag, self.learner, self.bags.seed, member)
         unseen = oob_rows(bag) if self.with_oob else []
-        answers = answers_of(fitted, self.voting, [self.rows[row] for row in unseen])
+        answers = asker(fitted, self.voting)([self.rows[row] for row in unseen])
         return fitted, dict(zip(unseen, answers))
 
     def fit_learner(self, member: int, sample: list[int]) -> Learner:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from binascii import crc32
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from math import isfinite
 from struct import pack
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..core import importance, randomness
 from ..core.aggregation import mean
@@ -17,14 +16,13 @@ from ..core.oob import oob_rows
 from ..errors import InputError
 from .base import Model
 from .inputs import Columns, as_list
-from .members import Learner, Member, answers_of
+from .members import Learner, Member, asker
 
 if TYPE_CHECKING:
     from .ensembles import Ensemble
 
 
-@dataclass(frozen=True)
-class PermutationImportance:
+class PermutationImportance(NamedTuple):
     """One entry for each feature or group; None where no member has a row to judge by."""
 
     names: list[str]
@@ -80,7 +78,7 @@ def member_rises(
     permutation: Sequence[int],
 ) -> Iterator[dict[int | None, float]]:
     """For each group, the rise in one member's error: overall (under None) and in each class."""
-    predict = partial(answers_of, member, "hard" if n_classes else "mean")
+    predict = asker(member, "hard" if n_classes else "mean")
     before = predict(rows)
     sizes = [list(y).count(label) for label in range(n_classes)]
     tree = None if isinstance(member, Learner) else member

@@ -52,7 +52,9 @@ def save(model: Any, path: Path) -> None:
         "fingerprint": model._fingerprint,
     }
     if isinstance(model, ensembles.Ensemble):
-        document["bags"] = {name: own for name, own in vars(model.bags_).items() if name != "seed"}
+        document["bags"] = {
+            name: own for name, own in model.bags_._asdict().items() if name != "seed"
+        }
         document["results"] = {
             name[:-1]: own for name, own in vars(model).items() if name[:-1] in RESULTS
         }
@@ -76,8 +78,8 @@ def described(model: Model) -> dict[str, Any]:
     return {"class": kind, "parameters": parameters}
 
 
-def load(path: Path) -> Any:
-    """The model in a file that `save` wrote. Only data is read; nothing in the file is run."""
+def read_model(path: Path) -> Any:
+    """A fitted model, or an error that says what is wrong with the file."""
     top = Field(read_json(path), os.fspath(path))
     top.expect_format(FORMAT, VERSION)
     stated = top.value.pop("checksum", None)

@@ -9,13 +9,14 @@ from fractions import Fraction
 from functools import cache
 from math import gcd, inf, ulp
 from string import ascii_letters
+from typing import NamedTuple
 
 from ..core.cuts import Cut, LevelCut
 from ..core.tree import Branch, Leaf, Tree
 from .forest import Forest
 
 # Larger or deeper subtrees become functions: parsers limit nesting, and MicroPython limits jumps.
-MOST_NODES, MOST_DEPTH = 600, 24
+MOST_NODES, MOST_DEPTH = 1200, 24
 MISSING_BIT, UNSEEN_BIT, FIRST_LEVEL_BIT = 1, 2, 4
 
 HEAD = '''"""A forest exported by reference_bagging. predict(row) takes a list or a dict."""
@@ -141,6 +142,14 @@ def literal(number: float) -> str:
     return safe.removeprefix("0") if safe.startswith("0.") else safe
 
 
+class Piece(NamedTuple):
+    """A subtree as an expression."""
+
+    nodes: int
+    depth: int
+    text: str
+
+
 class TreeWriter:
     """Writes trees from the leaves up, collecting helper functions and soft-vote leaves."""
 
@@ -152,35 +161,35 @@ class TreeWriter:
 
     def expression(self, tree: Tree) -> str:
         """One tree's answer."""
-        order = [0]
-        for place in order:
+        order = [(0, 0)]
+        for place, depth in order:
             if isinstance(node := tree[place], Branch):
-                order += node.left, node.right
-        written: dict[int, tuple[str, int, int]] = {}  # text, nodes, depth
-        functions_before = len(self.functions)
-        for place in reversed(order):
+                order += (node.left, depth + 1), (node.right, depth + 1)
+        # In a very deep tree a function returns the next one instead of calling it.
+        call = "" if order[-1][1] > 8 * MOST_DEPTH else f"({self.parameters.rstrip(',')})"
+        written: dict[int, Piece] = {}
+        for place, _ in reversed(order):
             if isinstance(node := tree[place], Leaf):
-                written[place] = self.leaf(node), 1, 0
+                written[place] = Piece(1, 0, self.leaf(node))
                 continue
             test, yes_is_left = self.question(node.cut)
-            yes, no = written.pop(node.left), written.pop(node.right)
-            yes, no = (yes, no) if yes_is_left else (no, yes)
-            text = f"({yes[0]})" if yes[2] else f"{yes[0]} "
-            text, size, depth = (
-                f"{text}if {test} else {no[0]}",
-                yes[1] + no[1] + 1,
-                max(yes[2], no[2]) + 1,
-            )
-            if place and (size > MOST_NODES or depth > MOST_DEPTH):
-                name = f"_{len(self.functions)}"
-                self.functions.append(f"\ndef {name}({self.parameters}):\n    return {text}\n")
-                text, size, depth = name, 1, 0
-            written[place] = text, size, depth
-        return (
-            written[0][0]
-            if len(self.functions) == functions_before
-            else f"_deeper({written[0][0]}, row)"
-        )
+            pair = [written.pop(node.left), written.pop(node.right)]
+            while sum(own.nodes for own in pair) > MOST_NODES:
+                pair[pair.index(max(pair))] = self.function(max(pair), call)
+            pair = [self.function(own, call) if own.depth >= MOST_DEPTH else own for own in pair]
+            yes, no = pair if yes_is_left else reversed(pair)
+            if yes.depth and not no.depth:  # saves brackets, which are slow to parse
+                test, yes, no = f"not {test}", no, yes
+            text = f"({yes.text})" if yes.depth else f"{yes.text} "
+            size, depth = yes.nodes + no.nodes + 1, max(yes.depth, no.depth) + 1
+            written[place] = Piece(size, depth, f"{text}if {test} else {no.text}")
+        return written[0].text if call else f"_deeper({written[0].text}, row)"
+
+    def function(self, piece: Piece, call: str) -> Piece:
+        """Move a subtree into a function of its own."""
+        name = f"_{len(self.functions)}"
+        self.functions.append(f"\ndef {name}({self.parameters}):\n    return {piece.text}\n")
+        return Piece(1 + len(call) // 8, 0, name + call)
 
     def question(self, cut: Cut) -> tuple[str, bool]:
         """A test that a missing number fails, and whether passing it leads left."""

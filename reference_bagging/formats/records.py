@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import os
 import re
 import sys
 from collections import Counter
@@ -11,6 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, islice
+from math import inf
 from reprlib import repr as brief
 from typing import TextIO
 from unicodedata import normalize
@@ -62,10 +64,14 @@ def folded(name: str) -> str:
 
 
 @contextmanager
-def open_records(path: str, wanted: Sequence[str], encoding: str = "utf-8") -> Iterator[Records]:
+def open_records(
+    path: str, wanted: Sequence[str], encoding: str = "utf-8", largest: float = inf
+) -> Iterator[Records]:
     """Open a file, or standard input for "-". The header is the row that names `wanted`."""
     source = "standard input" if path == "-" else path
     with sys.stdin.buffer if path == "-" else open(path, "rb") as raw:
+        if path != "-" and os.path.getsize(path) > largest:
+            raise InputError(f"{source} is larger than the limit of {largest:,} bytes")
         try:
             text = io.TextIOWrapper(raw, encoding=encoding)
         except LookupError:

@@ -13,7 +13,7 @@ from ..errors import InputError
 from .cells import MISSING, MISSING_AMONG_NUMBERS, NumberReader, is_number, plain_numbers
 from .records import Records, folded
 
-MOST_CELLS = 20_000_000
+MOST_CELLS, LARGEST_FILE = 20_000_000, 2**30
 FEW = 20  # more levels than this may be identifiers; no more whole numbers may be classes
 
 

@@ -87,7 +87,7 @@ class TreeAudit:
 
     def walk(self, root: Sample, keep_cuts: bool) -> None:
         """Visit every node that some draw reaches."""
-        data, bag, weights = root[:3]
+        data, bag, floats = root[:3]
         waiting = [(0, 0, root)]
         while waiting:
             place, depth, sample = waiting.pop()
@@ -105,8 +105,8 @@ class TreeAudit:
                 x = column[row]
                 (left_rows if goes_left(cut, nan if x == inf else x) else right_rows).append(row)
             totals = totals_of(data, bag, left_rows)
-            left = Sample(data, bag, weights, left_rows, totals)
-            right = Sample(data, bag, weights, right_rows, minus(sample.totals, totals))
+            left = Sample(data, bag, floats, left_rows, totals)
+            right = Sample(data, bag, floats, right_rows, minus(sample.totals, totals))
             for child, turn, own in (node.right, "R", right), (node.left, "L", left):
                 self.parents[child] = place, turn
                 if own.rows:

@@ -112,7 +112,7 @@ def answer_in(dump: Dump, name: str, tolerance: float) -> Any:
     if name == "trees":
         return list(map(tree_to_json, dump.forest.trees))
     others = {
-        "threshold": root and root.cut.threshold,
+        "threshold": root and getattr(root.cut, "threshold", None),
         "leaves": len(tree) // 2 + 1,
         "bags": dump.bags,
     }

@@ -11,7 +11,8 @@ PEAK = "\nprint([line.split()[1] for line in open('/proc/self/status') if 'VmHWM
 TIMED = "import time; before = time.perf_counter(); import {}; print(time.perf_counter() - before)"
 READ = f"""
 import csv
-rows = [[*map(float, row)] for row in list(csv.reader(open({str(DATA / "boston_train.csv")!r})))[1:]]
+header, *lines = csv.reader(open({str(DATA / "boston_train.csv")!r}))
+rows = [[*map(float, line)] for line in lines]
 X, y = [row[:-1] for row in rows], [row[-1] for row in rows]
 """
 JOBS = {

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reference_bagging.core.tree import Branch, leaves_reached, path_of
+from reference_bagging.core.routing import answers_reached, doubled, linked
+from reference_bagging.core.tree import Branch, path_of
 
 from .. import brute
 from ..strategies import CRITERIA, cases
@@ -66,7 +67,7 @@ def test_gains_add_up_to_root_impurity_less_leaf_impurity(case):
 
 @given(cases(), st.randoms())
 def test_rows_reach_the_leaves_that_the_cuts_name(case, rng):
-    """[route] [missing] Mixed rows, gaps, new levels, and values right on a threshold."""
+    """[route] [missing] [linked-route] Gaps, new levels, and values right on a threshold."""
     model, nodes = case.forest(), case.brute_forest()[0]
     pools = [[*column, None] for column in zip(*case.X)]
     for cut in (node["cut"] for node in nodes if "cut" in node):
@@ -75,4 +76,6 @@ def test_rows_reach_the_leaves_that_the_cuts_name(case, rng):
         tree, (row,) = model.trees_[0], model.columns_.encode([x])
         place = path_of(tree, row)[-1]
         assert nodes[place] is brute.leaf(nodes, x)
-        assert leaves_reached([tree], [row]) == [tree[place]]
+        assert answers_reached([linked(tree, len(row), soft=False)], [doubled(row)]) == [
+            tree[place].value
+        ]

@@ -141,6 +141,6 @@ def test_no_seed_means_a_fresh_one_that_is_recorded():
 
 
 def test_many_rows_are_predicted_as_single_rows_are(monkeypatch):
-    monkeypatch.setattr("reference_bagging.estimators.base.ANSWERS_AT_ONCE", 70)
+    monkeypatch.setattr("reference_bagging.estimators.base.ANSWERS_AT_ONCE", 600)
     model = rb.BaggingRegressor(n_estimators=10).fit(column(*range(30)), range(30))
-    assert model.predict(column(*range(30))) == [model.predict([[x]])[0] for x in range(30)]
+    assert model.predict(column(*range(130))) == [model.predict([[x]])[0] for x in range(130)]

@@ -142,6 +142,6 @@ def test_what_each_measure_does_with_a_near_copy():
     cause, _, other = model.permutation_importance(X, y)
     assert cause < 0.8 * other  # though the two matter equally
     pair, other = model.permutation_importance(X, y, groups={"pair": [0, 1], "other": 2})
-    assert pair == pytest.approx(other, rel=0.3)
+    assert pair > other > cause
     _, copy, other = model.permutation_importance(X, y, given=[0])
     assert copy < other / 5

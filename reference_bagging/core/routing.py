@@ -1,0 +1,49 @@
+"""Speed, and nothing else: tree.path_of again, at one comparison a level."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from math import inf
+from typing import Any
+
+from .aggregation import Answer
+from .cuts import LevelCut
+from .data import Row
+from .tree import Leaf, Tree
+
+Linked = tuple[int, Any, Any, Any]  # (place in a doubled row, threshold or answer, left, right)
+
+
+def doubled(row: Row) -> Row:
+    """[linked-route] The row, and then the row again with its missing values at minus infinity."""
+    total = sum(row)  # NaN if anything is missing
+    return [*row, *(row if total == total else [x if x == x else -inf for x in row])]
+
+
+def linked(tree: Tree, n_features: int, soft: bool) -> Linked:
+    """[linked-route] The root, holding its children themselves; a leaf holds its answer."""
+    order = [0]
+    for place in order:
+        if not isinstance(node := tree[place], Leaf):
+            order += node.left, node.right
+    links: list[Any] = [None] * len(tree)
+    for place in reversed(order):
+        if isinstance(node := tree[place], Leaf):
+            links[place] = 0, node.counts if soft else node.value, None, None
+        elif isinstance(cut := node.cut, LevelCut):  # `x <= cut` asks the cut itself
+            links[place] = cut.feature, cut, links[node.left], links[node.right]
+        else:
+            at = cut.feature + n_features * cut.missing_left
+            links[place] = at, cut.threshold, links[node.left], links[node.right]
+    root: Linked = links[0]
+    return root
+
+
+def answers_reached(roots: Iterable[Linked], doubled_rows: Iterable[Row]) -> list[Answer]:
+    """[linked-route] The answer that each row reaches in the tree paired with it."""
+    answers = []
+    for (at, value, left, right), row in zip(roots, doubled_rows):
+        while left:
+            at, value, left, right = left if row[at] <= value else right
+        answers.append(value)
+    return answers

@@ -1,0 +1,214 @@
+"""Damaged input of every kind that we read: only InputError may come out."""
+
+import copy
+import json
+import re
+import resource
+import sys
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import reference_bagging as rb
+from reference_bagging.cli.main import main
+from reference_bagging.oracle import audit
+from reference_bagging.oracle.conformance import run_vectors
+from reference_bagging.oracle.protocol import CAPABILITIES, introduced
+from reference_bagging.oracle.serve import own_fit
+from reference_bagging.oracle.vectors import bundled_vectors, parse_vectors
+
+from .oracle.planted import implementation
+from .support import COMMAND, DATA, run
+
+more = settings(max_examples=4 * settings().max_examples)
+VECTORS = [
+    v
+    for v in bundled_vectors()
+    if re.match("(level-cuts|round-once|leaf-budget|soft-vote).*-0[12]", v["id"])
+]
+ODD = [
+    None,
+    True,
+    0,
+    1,
+    -1,
+    2,
+    3,
+    10**30,
+    10**400,
+    0.5,
+    5e-324,
+    1.7e308,
+    -1.7e308,
+    float("nan"),
+    float("inf"),
+]
+ODD += [
+    "",
+    "x",
+    "NaN",
+    "-Infinity",
+    "1",
+    "soft",
+    "subsample",
+    "entropy",
+    [],
+    [0],
+    [[]],
+    {},
+    {"a": 1},
+]
+PIECES = [
+    *',;\t|"\n\r .-e%$',
+    "\n",
+    ",",
+    "y",
+    "x",
+    "1",
+    "2,5",
+    "1.234",
+    "NA",
+    "\0",
+    "\ufeff",
+    "9" * 400,
+    "é",
+]
+
+
+def damaged(document, rng):
+    """A copy with one to three parts replaced, removed or repeated."""
+    document = json.loads(json.dumps(document))
+    for _ in range(rng.choice([1, 1, 1, 2, 3])):
+        holder = document
+        while holder:
+            key = rng.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+            if isinstance(holder[key], (dict, list)) and holder[key] and rng.random() < 0.85:
+                holder = holder[key]
+                continue
+            if (action := rng.random()) < 0.15:
+                del holder[key]
+            elif action < 0.2 and isinstance(holder, list):
+                holder.append(copy.deepcopy(holder[key]))
+            else:
+                holder[key] = copy.deepcopy(rng.choice(ODD))
+            break
+    return document
+
+
+rngs = st.randoms(use_true_random=True)
+
+
+@more
+@given(rng=rngs)
+def test_csv(rng, tmp_path_factory):
+    folder, pieces = (
+        tmp_path_factory.getbasetemp(),
+        re.findall(r"\w+|.", "x,c,y\n1.5,a,2\n3,b,4.5\n5,a,7\n", re.S),
+    )
+    for _ in range(rng.randint(1, 4)):
+        at = rng.randrange(len(pieces))
+        pieces[at : at + rng.choice([0, 1, 1, 5])] = [rng.choice(PIECES)]
+    (folder / "d.csv").write_bytes("".join(pieces).encode(rng.choice(["utf-8"] * 9 + ["utf-16"])))
+    data, model = str(folder / "d.csv"), str(folder / "csv.json")
+    assert main(["fit", data, "--target", "y", "--trees", "2", "--test", data]) in (0, 2)
+    rb.DecisionTreeRegressor().fit([{"x": 1, "c": "a"}], [1]).save(model)
+    assert main(["predict", model, data]) in (0, 2)
+
+
+@more
+@given(rng=rngs)
+def test_models(rng, tmp_path_factory):
+    folder, document = (
+        tmp_path_factory.getbasetemp(),
+        json.loads((DATA / "model_format_1.json").read_text()),
+    )
+    del document["checksum"]
+    (folder / "m.json").write_text(json.dumps(damaged(document, rng)))
+    with suppress(rb.InputError):
+        model = rb.load(folder / "m.json")
+        assert len(model.predict([[1, "red"], [None, "new"]] * 9)) == 18
+        model.save(folder / "m.json"), model.export(folder / "m.py"), model.export(folder / "m.c")
+
+
+@more
+@given(st.sampled_from(VECTORS), rngs)
+def test_dumps(vector, rng):
+    request, reply = vector["input"], own_fit(vector["input"])
+    classes = list(range(request["classes"])) or None
+    dump = {
+        **{"format": "reference-bagging dump", "version": 1, "X": request["X"], "y": request["y"]},
+        "settings": {
+            "max_features": 1,
+            "draws": len(request["y"]),
+            "sampling": "bootstrap",
+            "max_leaf_nodes": 3,
+        },
+        "conventions": rng.choice(list(rb.oracle.PRESETS)),
+        "forest": {
+            "levels": request["levels"],
+            "classes": classes,
+            "voting": request["voting"],
+            "trees": reply["trees"],
+        },
+        "tree_features": [[*range(len(request["levels"]))]] * request["trees"],
+        **{"bags": reply["bags"], "claims": reply["claims"]},
+    }
+    with suppress(rb.InputError):
+        report = audit(damaged(dump, rng))
+        assert str(report) and json.dumps(report.to_json(), allow_nan=False)
+
+
+@more
+@given(st.sampled_from(VECTORS), rngs)
+def test_protocol_replies_greetings_and_vector_files(vector, rng):
+    reply = own_fit(vector["input"])
+    (result,) = run_vectors(
+        [vector], implementation(lambda _: damaged(reply, rng), CAPABILITIES), 1e-9
+    )
+    assert result.outcome in ("pass", "fail", "error")
+    with suppress(rb.InputError):
+        greeting = {
+            "protocol": 1,
+            "library": "x",
+            "capabilities": ["gini"],
+            "conventions": {"size": "rows"},
+        }
+        introduced(damaged(greeting, rng), own_fit)
+    with suppress(rb.InputError):
+        vectors = parse_vectors(json.dumps(damaged(vector, rng)).encode(), "file")
+        run_vectors(vectors, implementation(lambda _: reply, CAPABILITIES), 1e-9)
+
+
+def capped():
+    resource.setrlimit(resource.RLIMIT_AS, (400 * 2**20,) * 2)
+    resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs an address-space limit")
+@pytest.mark.parametrize(
+    ("command", "start", "size", "message"),
+    [
+        (["audit"], b"{", 2**33, "larger than the limit"),
+        (["export", "-o", "m.py"], b"{", 2**33, "larger than the limit"),
+        (["audit"], b"[" * 10**7, 0, "nested too deeply"),
+        (["fit", "--target", "y"], b"x,y\n" + b"1," * 10**7, 0, "characters long"),
+        (["fit", "--target", "y"], b"x,y\n" + b"1,2\n" * 99, 2**33, "larger than the limit"),
+        (
+            ["fit", "--target", "y"],
+            b"x,y\n" + b"".join(b"1,k%d\n" % k for k in range(2000)),
+            0,
+            "over the limit of 1,000",
+        ),
+    ],
+    ids=["huge dump", "huge model", "nesting", "long line", "huge table", "classes"],
+)
+def test_past_a_limit_the_refusal_needs_little_time_or_memory(
+    command, start, size, message, tmp_path
+):
+    with open(tmp_path / "input", "wb") as file:
+        file.write(start)
+        file.truncate(size or None)  # sparse, so it takes no disk
+    done = run(*COMMAND, *command, tmp_path / "input", check=False, preexec_fn=capped)
+    assert (done.returncode, message in done.stderr) == (2, True), done.stderr
