@@ -1,4 +1,4 @@
-"""Runs mutmut on a copy of core/. Fails unless 95% die and every survivor is listed as equivalent."""
+"""Runs mutmut on a copy of core/. 95% must die, and every survivor be listed as equivalent."""
 
 import os
 import re
@@ -28,7 +28,8 @@ CONFTEST = """
 import resource
 from hypothesis import Phase
 resource.setrlimit(resource.RLIMIT_AS, (2**32, 2**32))
-settings.register_profile("mutate", settings(), max_examples=25, phases=[Phase.explicit, Phase.generate])
+phases = [Phase.explicit, Phase.generate]
+settings.register_profile("mutate", settings(), max_examples=25, phases=phases)
 settings.load_profile("mutate")
 
 def pytest_runtest_setup():

@@ -42,7 +42,8 @@ def test_imports_point_towards_core_and_the_standard_library(layer):
                 assert node.module.split(".")[0] in allowed, path
             elif isinstance(node, ast.ImportFrom) and node.level == 2:
                 target = node.module.split(".")[0] if node.module else node.names[0].name
-                assert target in LAYERS[: LAYERS.index(layer)] or layer == "cli", path
+                inner = LAYERS[: LAYERS.index(layer)] + ["__version__"] * (layer == "plots")
+                assert target in inner or layer == "cli", path
 
 
 def test_the_brute_force_shares_no_code():

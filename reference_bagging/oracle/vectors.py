@@ -12,6 +12,7 @@ from typing import Any
 
 from ..core.tree import Branch, path_of
 from ..errors import InputError
+from ..estimators.inputs import MOST_CLASSES
 from ..formats.fields import Field
 from ..formats.files import Path, parse_json, read_bounded, to_json, write_whole
 from ..formats.forest import tree_to_json
@@ -54,7 +55,10 @@ def parse_vectors(text: bytes, source: str) -> Iterator[Json]:
         for answer in vector["expected"].mapping(ANSWERS) or ["audit"]:
             vector["expected"][answer].listing()
         request = vector["input"]
-        request["trees"].whole(1), request["settings"].mapping(), request["voting"].text()
+        request["settings"].mapping(), request["voting"].text()
+        request.value.update(
+            trees=request["trees"].whole(1), classes=request["classes"].whole(0, MOST_CLASSES)
+        )
         try:
             table_of(request.value), table_of(request.value, "X_new"), targets_of(request.value)
             request.value["bags"]
