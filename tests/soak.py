@@ -21,7 +21,7 @@ COLUMNS = [*NUMBERS, VALUES["gaps"], VALUES["levels"], VALUES["levels and gaps"]
 def generated(seed):
     """Plain random draws, since Hypothesis would take most of the time."""
     rng = random.Random(seed)
-    n, p = rng.choice([*range(2, 13), 20]), rng.randint(1, 4)
+    n, p = rng.choice([*range(2, 13), 20, 32]), rng.randint(1, 4)
     kinds, target, criterion = rng.choices(COLUMNS, k=p), rng.choice(NUMBERS), rng.choice(CRITERIA)
     labels = range(rng.randint(2, 4))
     y = [target(rng) if criterion == "squared_error" else rng.choice(labels) for _ in range(n)]

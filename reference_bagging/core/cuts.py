@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import inf, isinf
 from typing import NamedTuple, Union
 
-from .impurity import Halves
+from .data import Halves
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Split(NamedTuple):
     """A candidate cut, in the form that is cheapest to compare: `order[:position]` goes left."""
 
     feature: int
-    order: list[int]  # the node's rows
+    order: list[int]  # the node's rows, sorted by that feature
     position: int
     halves: Halves
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from decimal import Context
+from fractions import Fraction
 from functools import cache
 from math import fsum, inf, isfinite, isqrt
 
@@ -40,12 +41,18 @@ def condensed(values: Sequence[float]) -> Sequence[float]:
 
 
 def sum_over(values: Sequence[float], divisor: int) -> float:
-    """[round-once] The exact sum of `values` divided by `divisor`, rounded once."""
+    """[round-once] The exact sum of `values` (none -inf or NaN) over `divisor`, rounded once."""
     parts = condensed(values)
     if inf in parts:  # a gain or a loss that was already too large for a double
         return inf
     numerators, denominator = as_integers(parts)
     return rounded(sum(numerators), denominator * divisor)
+
+
+def variance(values: Sequence[float]) -> Fraction:
+    """[exact-values] The mean squared distance from the mean, with no rounding at all."""
+    (whole, denominator), n = as_integers(values), len(values)
+    return Fraction(n * sum(v * v for v in whole) - sum(whole) ** 2, (n * denominator) ** 2)
 
 
 @cache

@@ -10,8 +10,7 @@ from collections.abc import Iterable
 from math import inf
 
 from .cuts import Split
-from .data import Sample, minus, totals_of
-from .impurity import Halves
+from .data import Halves, Sample, classes_present, minus, totals_of
 
 
 def is_small(sample: Sample, m: int) -> bool:
@@ -21,10 +20,10 @@ def is_small(sample: Sample, m: int) -> bool:
 
 def ideal_division(sample: Sample) -> tuple[list[int], Halves] | None:
     """[ideal-cut] The low rows of the one best division, and its halves; None if in doubt."""
-    data, bag, _, rows, totals = sample
+    data, bag, rows, totals = sample.data, sample.bag, sample.rows, sample.totals
     y = data.y
     if data.n_classes:
-        if len(totals) - totals.count(0) != 3:
+        if classes_present(totals) != 2:
             return None
         label = y[rows[0]]  # there are two classes; the ideal separates them
         low = [row for row in rows if y[row] == label]
@@ -40,6 +39,7 @@ def ideal_division(sample: Sample) -> tuple[list[int], Halves] | None:
     for place, row in enumerate(order[:-1], 1):
         size += bag[row]
         total += bag[row] * y[row]
+        # impurity.gain, without its constant factors
         gap, below = draws * total - size * whole, size * (draws - size)
         lead = gap * gap * best_below - best_above * below
         if lead > 0:

@@ -1,14 +1,20 @@
-"""Which features matter: by what their cuts gained, or by what scrambling them costs."""
+"""Which features matter: by what their cuts gained, or by what scrambling them costs.
+
+Permutation importance, for each member and feature: shuffle the feature among the member's OOB
+rows (permuted_predictions), and see how much its error grows (error_rise). Average over members.
+estimators/permutation.py runs that loop.
+"""
 
 from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
-from math import copysign, inf, isfinite, sqrt
+from fractions import Fraction
+from math import inf, isfinite, sqrt
 
 from .cuts import LevelCut, goes_left
 from .data import Row
-from .exact import as_integers, rounded, sum_over
+from .exact import as_integers, condensed, rounded, sum_over, variance
 from .oob import total_loss
 from .tree import Branch, Tree, path_of
 
@@ -102,10 +108,9 @@ def standard_error_and_scaled(rises: Sequence[float]) -> tuple[float | None, flo
     """[scaled-importance] sd / sqrt(B) of the members' rises, and their mean divided by it."""
     if not all(map(isfinite, rises)):
         return None, None
-    whole, denominator = as_integers(rises)
-    n, total = len(whole), sum(whole)
-    spread = n * sum(value * value for value in whole) - total**2  # n ** 2 times the variance
-    if spread == 0:
+    n, total = len(rises), sum(map(Fraction, condensed(rises)))
+    squared_error = variance(rises) / n
+    if squared_error == 0:
         return 0.0, None if total else 0.0
-    scaled = copysign(sqrt(rounded(total**2 * n, spread)), -1 if total < 0 else 1)
-    return sqrt(rounded(spread, n**3 * denominator**2)), scaled
+    size = sqrt(rounded(*((total / n) ** 2 / squared_error).as_integer_ratio()))
+    return sqrt(rounded(*squared_error.as_integer_ratio())), -size if total < 0 else size

@@ -1,4 +1,7 @@
-"""How mixed a node's targets are, and how much of that a cut removes."""
+"""How mixed a node's targets are, and how much of that a cut removes.
+
+rss, gini and entropy are the definitions. Growing a tree needs only their difference, gain.
+"""
 
 from __future__ import annotations
 
@@ -9,10 +12,9 @@ from functools import cmp_to_key
 from math import prod
 from typing import Any, TypeVar
 
-from .data import Sample, Totals
+from .data import Halves, Sample
 from .exact import LOG_UNIT, log2
 
-Halves = tuple[Totals, Totals]  # what a cut sends left, and right
 Candidate = TypeVar("Candidate", bound=tuple[Any, ...])  # anything that ends with its halves
 
 
@@ -45,18 +47,18 @@ def impurity(criterion: str, sample: Sample) -> Fraction:
 def gain(criterion: str, halves: Halves, y_denominator: int = 1) -> tuple[int, int]:
     """[gain] I(node) - I(left) - I(right), as a numerator and a denominator.
 
-    For squared error the squares cancel and leave the distance between the halves' means.
+    For squared error the squares cancel, leaving n_left n_right / n (left mean - right mean) ** 2.
     Gini is the squared error of one 0/1 target a class, so the same formula serves.
     """
     if criterion == "entropy":
         return sum([power * log2(base) for base, power in entropy_powers(halves)]), LOG_UNIT
     left, right = halves
     n_left, n_right = left[0], right[0]
-    distance = 0
+    squared_gaps = 0
     for k in range(1, len(left)):
         gap = n_right * left[k] - n_left * right[k]
-        distance += gap * gap
-    return distance, n_left * n_right * (n_left + n_right) * y_denominator * y_denominator
+        squared_gaps += gap * gap
+    return squared_gaps, n_left * n_right * (n_left + n_right) * y_denominator * y_denominator
 
 
 def entropy_powers(halves: Halves) -> list[tuple[int, int]]:
@@ -72,9 +74,9 @@ def compare_gains(criterion: str, first: Halves, second: Halves) -> int:
     if first == second or first == second[::-1]:
         return 0
     (a, b), (c, d) = gain(criterion, first), gain(criterion, second)
-    if criterion != "entropy" or abs(a - c) > 2**64:
+    if criterion != "entropy" or abs(a - c) > LOG_UNIT >> 64:
         return a * d - c * b
-    # Too close for rounded logarithms: compare 2 ** gain, a ratio of whole numbers.
+    # Within 2 ** -64 bits is too close for rounded logarithms: compare 2 ** gain exactly.
     powers: Counter[int] = Counter()
     for sign, halves in (1, first), (-1, second):
         for base, power in entropy_powers(halves):

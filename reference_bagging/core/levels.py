@@ -7,8 +7,8 @@ from itertools import combinations
 from math import inf, lcm
 
 from .cuts import LevelCut, Rules, Split
-from .data import Sample, Totals, minus, plus, totals_of
-from .impurity import Halves, largest_gains
+from .data import Halves, Sample, Totals, classes_present, minus, plus, totals_of
+from .impurity import largest_gains
 
 MOST_LEVELS_FOR_SUBSETS = 10
 
@@ -25,7 +25,7 @@ def level_groups(sample: Sample, feature: int) -> list[list[int]]:
 
 def tries_subsets(sample: Sample, feature: int) -> bool:
     """[level-cuts] Whether the node has more than two classes, and few enough levels."""
-    if not sample.data.n_classes or len(sample.totals) - sample.totals.count(0) <= 3:
+    if not sample.data.n_classes or classes_present(sample.totals) <= 2:
         return False
     levels = set(map(sample.data.columns[feature].__getitem__, sample.rows)) - {inf}
     return len(levels) <= MOST_LEVELS_FOR_SUBSETS

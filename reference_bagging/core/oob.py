@@ -8,8 +8,9 @@ from typing import Any, Optional
 
 from .aggregation import Answer, aggregate, winner
 from .bootstrap import Bag
-from .exact import as_integers, rounded
+from .exact import as_integers, rounded, variance
 
+SMALLEST = 1074  # every double is a whole multiple of 2 ** -1074
 OobAnswers = dict[int, Answer]  # one member's answers, for the rows that its bag left out
 Predictions = Sequence[Optional[float]]  # None for a row that was never left out
 
@@ -56,13 +57,10 @@ def error(y: Sequence[float], predicted: Predictions, n_classes: int) -> float |
 
 def explained(y: Sequence[float], predicted: Predictions) -> float | None:
     """[explained] 1 - (mean squared error) / (variance of y); None if either is undefined."""
-    whole, denominator = as_integers(y)
-    n = len(whole)
-    variance = Fraction(n * sum(v * v for v in whole) - sum(whole) ** 2, (n * denominator) ** 2)
-    loss = mean_loss(y, predicted, 0)
-    if loss is None or variance == 0:
+    loss, spread = mean_loss(y, predicted, 0), variance(y)
+    if loss is None or spread == 0:
         return None
-    return rounded(*(1 - loss / variance).as_integer_ratio())
+    return rounded(*(1 - loss / spread).as_integer_ratio())
 
 
 def confusion(y: Sequence[float], predicted: Predictions, n_classes: int) -> list[list[int]]:
@@ -78,25 +76,25 @@ def oob_curve(
     voting: str, members: Iterable[OobAnswers], y: Sequence[float], n_classes: int
 ) -> Iterator[float | None]:
     """[oob-curve] The OOB error after 1, 2, ... members, from running totals."""
-    support: list[list[Any]] = [[0] * (n_classes or 2) for _ in y]
+    running: list[list[Any]] = [[0] * (n_classes or 2) for _ in y]  # see add_answer
     current: dict[int, float] = {}
     loss = Fraction(0)
     for member in members:
         before = {row: current[row] for row in member if row in current}
         for row, answer in member.items():
-            current[row] = add_answer(voting, support[row], answer)
+            current[row] = add_answer(voting, running[row], answer)
         loss -= total_loss([y[row] for row in before], list(before.values()), n_classes)
         loss += total_loss([y[row] for row in member], [current[row] for row in member], n_classes)
         yield rounded(loss.numerator, loss.denominator * len(current)) if current else None
 
 
 def add_answer(voting: str, running: list[Any], answer: Answer) -> float:
-    """[oob-curve] Add one answer to a row's running totals, and return its new aggregate."""
-    if voting == "mean":  # the totals are (members, sum in units of the smallest double)
+    """[oob-curve] Add one answer to a row's totals; return what `aggregate` would now give."""
+    if voting == "mean":  # the totals are the number of answers, and their sum in smallest doubles
         numerator, denominator = answer.as_integer_ratio()
         running[0] += 1
-        running[1] += numerator << (1075 - denominator.bit_length())
-        return rounded(running[1], running[0] << 1074)
+        running[1] += numerator << (SMALLEST + 1 - denominator.bit_length())
+        return rounded(running[1], running[0] << SMALLEST)
     if voting == "hard":
         running[answer] += 1
     else:

@@ -34,7 +34,8 @@ def linked(tree: Tree, n_features: int, soft: bool) -> Linked:
             links[place] = cut.feature, cut, links[node.left], links[node.right]
         else:
             at = cut.feature + n_features * cut.missing_left
-            links[place] = at, cut.threshold, links[node.left], links[node.right]
+            threshold = cut.threshold + 0.0  # a copy, which lies beside its neighbours in memory
+            links[place] = at, threshold, links[node.left], links[node.right]
     root: Linked = links[0]
     return root
 
@@ -43,7 +44,7 @@ def answers_reached(roots: Iterable[Linked], doubled_rows: Iterable[Row]) -> lis
     """[linked-route] The answer that each row reaches in the tree paired with it."""
     answers = []
     for (at, value, left, right), row in zip(roots, doubled_rows):
-        while left:
+        while left is not None:
             at, value, left, right = left if row[at] <= value else right
         answers.append(value)
     return answers

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import lru_cache
 
-from .data import Sample
+from .data import Sample, classes_present
 from .exact import log2
 
 # A feature, the node's rows in its order, and the fewest and most draws that may go left.
@@ -25,7 +25,7 @@ def contenders(sample: Sample, criterion: str, orderings: Iterable[Ordering]) ->
     totals = sample.totals
     if criterion == "squared_error":
         bar, passed = scan_squared_error(sample, orderings, totals[1])
-    elif criterion == "gini" and len(totals) - totals.count(0) == 3:  # two classes are two numbers
+    elif criterion == "gini" and classes_present(totals) == 2:  # two classes are two numbers
         bar, passed = scan_squared_error(
             sample, orderings, sum(k * n for k, n in enumerate(totals[1:]))
         )
@@ -38,19 +38,19 @@ def scan_squared_error(
     sample: Sample, orderings: Iterable[Ordering], sum_of_y: int
 ) -> tuple[float, list[Estimate]]:
     """[screen] Estimate gain / draws as (sum of y - mean on the left) ** 2 / (n_left n_right)."""
-    data, _, (weights, weighted_y), _, totals = sample
+    data, totals, (weights, weighted_y) = sample.data, sample.totals, sample.floats
     (lowest, spread), draws = data.y_range, float(totals[0])
     mean = (sum_of_y - lowest * totals[0]) / (spread * totals[0])
     bar, slack, passed = -1.0, draws * draws * draws * 2.0**-82, []
-    for feature, order, fewest, most in orderings:
+    for feature, order, min_left, max_left in orderings:
         column, previous = data.columns[feature], 0
         size = total = 0.0
-        for row in order:
+        for row in order:  # judge the cut just before this row, then move the row to the left
             gap = total - mean * size
             if (
                 gap * gap > bar * size * (draws - size)
-                and column[row] != column[previous]
-                and fewest <= size <= most
+                and column[row] != column[previous]  # no cut between equal values
+                and min_left <= size <= max_left
             ):
                 estimate = gap * gap / (size * (draws - size))
                 passed.append((estimate, feature, order, row))
@@ -68,13 +68,17 @@ def scan_gini(sample: Sample, orderings: Iterable[Ordering]) -> tuple[float, lis
     draws, *counts = map(float, sample.totals)
     squares = sum([count * count for count in counts])
     bar, slack, passed = -1.0, draws * 2.0**-46, []
-    for feature, order, fewest, most in orderings:
+    for feature, order, min_left, max_left in orderings:
         column, previous, on_left = columns[feature], 0, [0.0] * len(counts)
         size = left = cross = 0.0  # the right side's squares are squares - 2 cross + left
         for row in order:
             if size:
                 estimate = left / size + (squares - cross - cross + left) / (draws - size)
-                if estimate >= bar and column[row] != column[previous] and fewest <= size <= most:
+                if (
+                    estimate >= bar
+                    and column[row] != column[previous]
+                    and min_left <= size <= max_left
+                ):
                     passed.append((estimate, feature, order, row))
                     if estimate - slack > bar:
                         bar = estimate - slack
@@ -94,12 +98,12 @@ def scan_entropy(sample: Sample, orderings: Iterable[Ordering]) -> tuple[float, 
     draws, *counts = sample.totals
     term = entropy_terms(draws.bit_length())
     bar, slack, passed = -(2.0**64), 8.0 * len(counts) + 8, []
-    for feature, order, fewest, most in orderings:
+    for feature, order, min_left, max_left in orderings:
         column, previous, on_left = columns[feature], 0, [0] * len(counts)
         size, both_sides = 0, 0.0
         for row in order:
             estimate = both_sides - term[size] - term[draws - size]
-            if estimate >= bar and column[row] != column[previous] and fewest <= size <= most:
+            if estimate >= bar and column[row] != column[previous] and min_left <= size <= max_left:
                 passed.append((estimate, feature, order, row))
                 bar = max(bar, estimate - slack)
             label, count = y[row], bag[row]

@@ -11,7 +11,7 @@ from typing import Any, Union
 from .aggregation import winner
 from .bootstrap import Bag
 from .cuts import Cut, Rules, Split, goes_left
-from .data import Data, Row, Sample, Totals, root_sample
+from .data import Data, Row, Sample, Totals, children, root_sample
 from .exact import rounded
 from .impurity import gain, gain_order
 from .splits import choose_split, cut_for
@@ -38,7 +38,8 @@ class Branch:
 
 
 Tree = list[Union[Leaf, Branch]]  # the root comes first
-FeatureOrder = Callable[[int], Iterator[int]]  # from a node's path to the features it draws
+# From a node's path to the features it draws. The root's path is 1; t has children 2t and 2t + 1.
+FeatureOrder = Callable[[int], Iterator[int]]
 
 
 @lru_cache(maxsize=2**13)  # the same small leaves recur in tree after tree, and can be shared
@@ -65,38 +66,38 @@ def within_limits(rules: Rules, size: int, depth: int) -> bool:
 
 def grow(data: Data, bag: Bag, rules: Rules, feature_order: FeatureOrder) -> Tree:
     """[grow] [leaf-budget] The tree of one bag."""
-    root = root_sample(data, bag)
     tree: list[Any] = []  # a node that waits to be cut is None
-    waiting: list[tuple[Any, int, int, Sample, Split]] = []  # a heap
+    waiting: list[tuple[Any, int, int, Sample, Split]] = []  # a heap; a queue if no leaf budget
     largest_gain_first = gain_order(rules.criterion)
 
-    def add_node(rows: list[int], totals: Totals, path: int) -> None:
-        if not is_pure(data, rows) and within_limits(rules, totals[0], path.bit_length() - 1):
-            sample = Sample(data, bag, root.floats, rows, totals)
-            if split := choose_split(sample, rules, feature_order(path)):
-                priority = largest_gain_first(split.halves) if rules.max_leaf_nodes else 0
-                heappush(waiting, (priority, len(tree), path, sample, split))
-                tree.append(None)
-                return
-        tree.append(leaf_for(totals, data.n_classes, data.denominator))
+    def add_node(sample: Sample, path: int) -> None:
+        size, depth = sample.totals[0], path.bit_length() - 1
+        may_cut = not is_pure(data, sample.rows) and within_limits(rules, size, depth)
+        if may_cut and (split := choose_split(sample, rules, feature_order(path))):
+            priority = largest_gain_first(split.halves) if rules.max_leaf_nodes else 0
+            heappush(waiting, (priority, len(tree), path, sample, split))
+            tree.append(None)
+        else:
+            tree.append(leaf_for(sample.totals, data.n_classes, data.denominator))
 
-    add_node(root.rows, root.totals, path=1)
-    while waiting and (len(tree) + 1) // 2 != rules.max_leaf_nodes:
+    add_node(root_sample(data, bag, rules.max_features), path=1)
+    while waiting and (len(tree) + 1) // 2 != rules.max_leaf_nodes:  # that counts the leaves so far
         _, place, path, sample, split = heappop(waiting)
         _, order, position, halves = split
         gained = rounded(*gain(rules.criterion, halves, data.denominator))
         tree[place] = Branch(
             cut_for(sample, split), len(tree), len(tree) + 1, sample.totals[0], gained
         )
-        add_node(order[:position], halves[0], 2 * path)
-        add_node(order[position:], halves[1], 2 * path + 1)
+        left, right = children(sample, order[:position], order[position:], halves)
+        add_node(left, 2 * path)
+        add_node(right, 2 * path + 1)
     for _, place, _, sample, _ in waiting:  # the leaf budget ran out
         tree[place] = leaf_for(sample.totals, data.n_classes, data.denominator)
     return tree
 
 
 def path_of(tree: Tree, row: Row) -> list[int]:
-    """[route] The places of the nodes that a row passes, from the root to its leaf."""
+    """[route] The places of the nodes that a row passes, root first; the leaf predicts."""
     path = [0]
     while isinstance(node := tree[path[-1]], Branch):
         path.append(node.left if goes_left(node.cut, row[node.cut.feature]) else node.right)

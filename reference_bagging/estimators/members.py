@@ -11,13 +11,13 @@ from typing import Any, NamedTuple, Union
 
 from ..core import randomness
 from ..core.aggregation import Answer
-from ..core.bootstrap import Bag, bag_of, bootstrap, subsample
-from ..core.cuts import Rules
+from ..core.bagging import member_draws, member_tree
+from ..core.bootstrap import Bag, bag_of
 from ..core.data import Data, Row
 from ..core.exact import as_integers
 from ..core.oob import OobAnswers, oob_rows
 from ..core.routing import answers_reached, doubled, linked
-from ..core.tree import Tree, grow
+from ..core.tree import Tree
 from ..errors import InputError, whole
 from .inputs import MOST_DRAWS, Columns, as_list, finite_numbers
 
@@ -35,8 +35,7 @@ class Bags(NamedTuple):
         """The rows that one member drew."""
         if self.given is not None:
             return list(self.given[member])
-        key = randomness.key_for(self.seed, randomness.BAG, member)
-        return (bootstrap if self.replace else subsample)(key, self.n_rows, self.n_draws)
+        return member_draws(self.seed, member, self.n_rows, self.n_draws, self.replace)
 
     def bag(self, member: int) -> Bag:
         """The same, as a count for each row."""
@@ -124,12 +123,6 @@ def asker(member: Member, voting: str) -> Callable[[Sequence[Row]], list[Answer]
     )
 
 
-def seeded_tree(data: Data, bag: Bag, rules: Rules, seed: int, member: int) -> Tree:
-    """The tree of one bag, with that member's feature draws."""
-    key = randomness.key_for(seed, randomness.FEATURES, member)
-    return grow(data, bag, rules, partial(randomness.feature_order, key, len(data.columns)))
-
-
 class Job(NamedTuple):
     """Everything needed to fit any member, here or in another process."""
 
@@ -151,7 +144,7 @@ class Job(NamedTuple):
         if self.data is None:
             fitted = self.fit_learner(member, sample)
         else:
-            fitted = seeded_tree(self.data, bag, self.learner, self.bags.seed, member)
+            fitted = member_tree(self.bags.seed, member, self.data, bag, self.learner)
         unseen = oob_rows(bag) if self.with_oob else []
         answers = asker(fitted, self.voting)([self.rows[row] for row in unseen])
         return fitted, dict(zip(unseen, answers))

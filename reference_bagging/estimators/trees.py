@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from ..core.bagging import member_tree
 from ..core.cuts import Rules
 from ..core.data import training_data
 from ..core.tree import Tree
 from .base import Classifier, Model, Regressor
 from .inputs import Columns, training_table
-from .members import seeded_tree
 from .permutation import fingerprint
 from .settings import TreeSettings, seed_from
 
@@ -30,7 +30,7 @@ class DecisionTree(TreeSettings, Model):
         rules = self._rules(len(columns.levels), classes is not None, usual_tie_break="first")
         seed = seed_from(self.random_state)
         data = training_data(rows, targets, len(classes or ()), columns.codes)
-        tree = seeded_tree(data, [1] * len(rows), rules, seed, member=0)
+        tree = member_tree(seed, 0, data, [1] * len(rows), rules)
         self._fingerprint = fingerprint(rows, targets)
         return self._hold(columns, classes, tree, rules, seed)
 

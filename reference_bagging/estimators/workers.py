@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import copyreg
 import multiprocessing
 import os
 import pickle
 import signal
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
+from dataclasses import fields
+from io import BytesIO
 from multiprocessing.connection import wait
+from operator import attrgetter
 from threading import Thread
 from typing import Any
 
+from ..core.cuts import ThresholdCut
 from ..core.oob import OobAnswers
+from ..core.tree import Branch, Leaf
 from ..errors import InputError, WorkerError
 from .members import Job, Member
 
@@ -54,10 +60,26 @@ def start_worker(alarm: Any) -> None:
     Thread(target=watch, daemon=True).start()
 
 
-def fit_batch(pickled_job: bytes, members: range) -> bytes:
+def by_constructor(kind: Any) -> Callable[[Any], Any]:
+    """Pickles a dataclass as its field values, which is quicker and smaller than as its dict."""
+    values = attrgetter(*[field.name for field in fields(kind)])
+    return lambda node: (kind, values(node))
+
+
+NODE_REDUCERS: dict[type, Any] = {
+    kind: by_constructor(kind) for kind in (Leaf, Branch, ThresholdCut)
+}
+
+
+def fit_batch(pickled_job: bytes, members: range) -> list[bytes]:
     """Several members for one copy of the data. Bytes travel through any executor untouched."""
     job: Job = pickle.loads(pickled_job)
-    return pickle.dumps(list(map(job.fit, members)))
+    results = [BytesIO() for _ in members]
+    for member, result in zip(members, results):
+        pickler = pickle.Pickler(result)
+        pickler.dispatch_table = {**copyreg.dispatch_table, **NODE_REDUCERS}
+        pickler.dump(job.fit(member))
+    return [result.getvalue() for result in results]
 
 
 def fitted_by(
@@ -69,12 +91,12 @@ def fitted_by(
     except (pickle.PicklingError, AttributeError, TypeError) as error:
         raise InputError(f"the estimator cannot be sent to another process: {error}") from None
     size = -(-len(members) // (workers * BATCHES_PER_WORKER))
-    pending: deque[Future[bytes]] = deque()
+    pending: deque[Future[list[bytes]]] = deque()
     try:
         for start in range(0, len(members), size):
             pending.append(executor.submit(fit_batch, pickled_job, members[start : start + size]))
         while pending:
-            yield from pickle.loads(pending[0].result())
+            yield from map(pickle.loads, pending[0].result())
             pending.popleft()
     except BrokenExecutor:
         raise WorkerError(

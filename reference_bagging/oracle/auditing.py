@@ -110,7 +110,7 @@ def check_trees(dump: Dump, report: Report) -> None:
             sorted(offered, key=use.__getitem__),
         )
         own = TreeAudit(report, dump.conventions, rules, number, tree, shares, features, largest_y)
-        root, drawing = root_sample(data, bag), own.m < len(features)
+        root, drawing = root_sample(data, bag, own.m), own.m < len(features)
         own.walk(root, keep_cuts=drawing or rules.max_leaf_nodes is not None)
         check_open_leaves(own)
         if drawing:

@@ -10,10 +10,10 @@ from typing import Any
 
 from ..core.aggregation import shares
 from ..core.cuts import Cut, LevelCut, Rules, Split, goes_left, midpoint
-from ..core.data import Sample, minus, totals_of
+from ..core.data import Halves, Sample, children, minus, totals_of
 from ..core.exact import rounded
 from ..core.ideal import ideal_division
-from ..core.impurity import Halves, compare_gains, gain, impurity
+from ..core.impurity import compare_gains, gain, impurity
 from ..core.splits import best_splits, cut_for
 from ..core.tree import Branch, Leaf, Tree, is_pure, leaf_for, within_limits
 from ..formats.forest import UNSTATED
@@ -87,7 +87,7 @@ class TreeAudit:
 
     def walk(self, root: Sample, keep_cuts: bool) -> None:
         """Visit every node that some draw reaches."""
-        data, bag, floats = root[:3]
+        data, bag = root.data, root.bag
         waiting = [(0, 0, root)]
         while waiting:
             place, depth, sample = waiting.pop()
@@ -105,8 +105,8 @@ class TreeAudit:
                 x = column[row]
                 (left_rows if goes_left(cut, nan if x == inf else x) else right_rows).append(row)
             totals = totals_of(data, bag, left_rows)
-            left = Sample(data, bag, floats, left_rows, totals)
-            right = Sample(data, bag, floats, right_rows, minus(sample.totals, totals))
+            halves = totals, minus(sample.totals, totals)
+            left, right = children(sample, left_rows, right_rows, halves)
             for child, turn, own in (node.right, "R", right), (node.left, "L", left):
                 self.parents[child] = place, turn
                 if own.rows:
@@ -116,11 +116,11 @@ class TreeAudit:
                 self.add(place, "candidates", "a child gets no draws", found, "draws on both sides")
                 continue
             self.check_limits(place, sample, depth, left, right)
-            self.check_gain(place, sample, node, (left.totals, right.totals))
+            self.check_gain(place, sample, node, halves)
             if not is_pure(data, sample.rows):  # otherwise both sides give the same answer
                 self.check_position(place, cut, left, right)
             if keep_cuts:
-                self.cuts[place] = sample, (left.totals, right.totals)
+                self.cuts[place] = sample, halves
 
     def check_limits(
         self, place: int, sample: Sample, depth: int, left: Sample, right: Sample

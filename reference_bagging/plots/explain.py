@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import inf, nan
 from typing import Any, NamedTuple
@@ -66,7 +66,7 @@ def sample_at(tree: Tree, root: Sample, place: int) -> tuple[Sample, int]:
             ]
             rows = [row for row, x in zip(rows, column) if goes_left(node.cut, x) != side]
         path = 2 * path + side
-    return root._replace(rows=rows, totals=totals_of(root.data, root.bag, rows)), path
+    return replace(root, rows=rows, totals=totals_of(root.data, root.bag, rows), orders=()), path
 
 
 def every_split(sample: Sample, feature: int, rules: Rules) -> list[Split]:

@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 
 from reference_bagging.core import ideal, screen, splits
 from reference_bagging.core.cuts import Rules
-from reference_bagging.core.data import root_sample, training_data
+from reference_bagging.core.data import children, root_sample, training_data
 from reference_bagging.core.impurity import gain, impurity
 
 from .. import brute, soak
 from ..strategies import Case
+from ..support import brute_nodes, plain_nodes
 
 rngs = st.randoms(use_true_random=True)
 
@@ -110,3 +111,22 @@ def test_features_are_drawn_only_as_far_as_needed(rows, left_undrawn):
     order = iter([1, 0])
     split = splits.choose_split(root_sample(table, [1] * rows), Rules(tie_break="random"), order)
     assert (split.feature, list(order)) == (1, left_undrawn)
+
+
+@given(rngs, st.sampled_from([16, 17, 40]))
+def test_dealt_orders_are_the_sorted_rows_and_change_no_tree(rng, n):
+    """[sort-once]"""
+    case = ordinary(rng, "gini", n)
+    case.settings["tie_break"] = "first"
+    root, left = case.root(), rng.sample(range(n), 7)
+    right = [row for row in root.rows if row not in left]
+    for own in root, *children(root, left, right, (root.totals, root.totals)):
+        afresh = [sorted(own.rows, key=lambda i, x=x: (x[i], i)) for x in root.data.columns]
+        assert own.orders == (afresh if n > 16 else ())
+    model = case.forest()
+    assert plain_nodes(model, model.trees_[0]) == brute_nodes(case.brute_forest()[0])
+
+
+def test_orders_are_kept_only_where_enough_features_are_drawn():
+    table = training_data([[row] * 10 for row in range(20)], range(20))
+    assert [len(root_sample(table, [1] * 20, m).orders) for m in (3, 4, None)] == [0, 10, 10]
