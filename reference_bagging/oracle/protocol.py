@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from ..errors import InputError
 from ..formats.fields import Field
 from .conventions import Conventions, read_conventions
 from .dump import FORMAT, LIMITS, VERSION, Dump, read_dump
@@ -121,4 +122,7 @@ def dump_from(request: Json, reply: Any, implementation: Implementation) -> Dump
         },
         "claims": {**field["claims"].mapping(), "X": request["X_new"]},
     }
-    return read_dump(document, "reply")
+    try:
+        return read_dump(document, "reply")
+    except InputError as error:  # a reply holds its trees itself
+        raise InputError(str(error).replace("reply.forest.", "reply.")) from None

@@ -145,17 +145,35 @@ def mismatch(vector: Json, dump: Dump, tolerance: float) -> str | None:
     """What is wrong with a reply, or None. Our conventions are held to the bit."""
     for name, permitted in vector["expected"].items():
         found = answer_in(dump, name, tolerance)
-        allowance = (
-            tolerance * scale_of(name, found, dump) if vector["level"] == "mathematics" else 0
-        )
-        if not any(
-            agrees(found, own, allowance if isfinite(allowance) else 0) for own in permitted
-        ):
+        allowance = tolerance * scale_of(name, found, dump)
+        if vector["level"] == "conventions" or not isfinite(allowance):
+            allowance = 0
+        if not any(agrees(found, own, allowance) for own in permitted):
             if name == "audit":
                 return str(found)
+            if len(permitted) == 1:
+                return first_difference(name, found, permitted[0], allowance)
             choices = " or ".join(map(shortened, permitted[:4]))
             return f"{name}: found {shortened(as_text(found))}; permitted {choices}"
     return None
+
+
+def first_difference(place: str, found: Any, expected: Any, allowance: float) -> str:
+    """The smallest part of an answer that is wrong, with its place."""
+    parts: list[tuple[str, Any, Any]] = []
+    if isinstance(found, dict) and isinstance(expected, dict) and place != "root":
+        parts = [(f"{place}.{key}", found.get(key), item) for key, item in expected.items()]
+    elif isinstance(found, list) and isinstance(expected, list) and len(found) == len(expected):
+        parts = [(f"{place}[{k}]", *pair) for k, pair in enumerate(zip(found, expected))]
+    for inner, own, right in parts:
+        if not agrees(own, right, allowance):
+            return first_difference(inner, own, right, allowance)
+    shown = (
+        int(found)
+        if isinstance(expected, int) and isinstance(found, float) and found.is_integer()
+        else found
+    )
+    return f"{place}: found {shortened(as_text(shown))}; permitted {shortened(expected)}"
 
 
 def shortened(answer: Any) -> str:

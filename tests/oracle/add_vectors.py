@@ -121,6 +121,32 @@ SEEDED = {
 }  # fmt: skip
 
 
+# Rules that small random tables never reach. id: what it hunts, and the recipe
+RARE = {
+    "level-cuts/ten-levels": ("fewer subsets than 10 levels call for", {"levels": 10}),
+    "level-cuts/ten-and-gaps": ("missing counted towards the 10 levels", {"levels": 10, "gaps": True}),
+    "level-cuts/eleven-levels": ("subsets tried past 10 levels", {"levels": 11}),
+    "level-cuts/class-orders": ("class orders tried in another sequence", {"levels": 12, "classes": 3, "each": 1}),
+}  # fmt: skip
+
+
+def many_levels(rng, levels, gaps=False, classes=8, each=3):
+    cells = [*"abcdefghijkl"[:levels], *[None] * gaps] * each
+    y = rng.sample([*range(classes)] * len(cells), len(cells))
+    return column(*cells), [sorted(set(y)).index(label) for label in y], {**GINI, "max_depth": 1}
+
+
+def rare():
+    """(id, what it hunts, answers, X, y, settings)"""
+    for family, (hunts, recipe) in RARE.items():
+        for name in (f"{family}-{number:02}" for number in range(1, 5)):
+            yield name, hunts, ["trees"], *many_levels(random.Random(name), **recipe)
+    chain = [[x, x] for x in range(72)], [4.0**-x for x in range(72)]
+    yield "feature-order/past-depth-64", "a path cut to 64 bits", ["trees"], *chain, RSS
+    huge = column(1, 2), [-1e308, 1e308]
+    yield "impurity-importance/infinite", "an overflow hidden", GAINS, *huge, RSS
+
+
 def generated(rng, recipe, seeded):
     n, p = rng.randint(5, recipe.get("rows", 8)), recipe.get("columns", rng.randint(1, 3))
     settings = {"criterion": recipe.get("criterion", "squared_error")}
@@ -178,6 +204,9 @@ def described(level):
             ):
                 pass
             yield made
+    for name, hunts, answers, X, y, settings in rare() if level == LEVELS[1] else ():
+        every_row = {**settings, "tie_break": "random", "sampling": "subsample", "draws": len(y)}
+        yield vector(name, level, hunts, answers, request_for(X, y, every_row, bags=None, trees=1))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 import hashlib
 import json
+import re
 
 import pytest
 
@@ -13,7 +14,7 @@ from .planted import SMALL, implementation, with_fault
 from .vector_answers import expected
 
 VECTORS = bundled_vectors()
-FROZEN = {"mathematics": (501, "eaafb2c7f3a33e90"), "conventions": (112, "11fdcb34952662ba")}
+FROZEN = {"mathematics": (501, "eaafb2c7f3a33e90"), "conventions": (130, "a1fd5bbef48c2f48")}
 
 
 @pytest.mark.parametrize("level", FROZEN)
@@ -55,3 +56,14 @@ def test_the_vectors_alone_catch_faults(name):
     faulty = implementation(with_fault(*SMALL[name][1:]), CAPABILITIES)
     outcomes = (run_vectors([vector], faulty, 1e-9)[0].outcome for vector in VECTORS[:501])
     assert "fail" in outcomes
+
+
+def test_a_failure_names_the_first_entry_that_differs():
+    def flipped(request):
+        reply = own_fit(request)
+        reply["trees"][1]["missing_left"][0] ^= True
+        return reply
+
+    vector = next(own for own in VECTORS if own["id"] == "tie-break/first-01")
+    (result,) = run_vectors([vector], implementation(flipped, CAPABILITIES), 0)
+    assert re.fullmatch(r"trees\[1].missing_left\[0]: found \w+; permitted \w+", result.detail)

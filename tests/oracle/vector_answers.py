@@ -10,6 +10,18 @@ from . import brute_peer
 MOST_FORESTS = 64
 
 
+def break_even_levels(tree, place, draws, pick):
+    """A category's sides have no order, so "left on a tie" can mean either of them."""
+    if cut := tree[place].get("cut"):
+        left, right = brute.halves(cut, draws)
+        if "left_levels" in cut and len(left) == len(right):
+            cut["unseen_left"] = pick([True, False])
+            if all(x[cut["feature"]] is not None for x, _ in draws):
+                cut["missing_left"] = cut["unseen_left"]
+        break_even_levels(tree, tree[place]["left"], left, pick)
+        break_even_levels(tree, tree[place]["right"], right, pick)
+
+
 def every_forest(request):
     """(samples, trees) for each sequence of choices among tied cuts; None if there are too many."""
     forests, waiting = [], [[]]
@@ -22,7 +34,11 @@ def every_forest(request):
             made.append(script[len(made)] if len(made) < len(script) else 0)
             return tied[made[-1]]
 
-        forests.append(brute_peer.grown(request, pick=pick))
+        samples, trees = brute_peer.grown(request, pick=pick)
+        for sample, tree in zip(samples, trees):
+            draws = [(brute_peer.decoded(request, "X")[i], None) for i in sample]
+            break_even_levels(tree, 0, draws, pick)
+        forests.append((samples, trees))
     return None if waiting else forests
 
 
