@@ -168,12 +168,9 @@ def first_difference(place: str, found: Any, expected: Any, allowance: float) ->
     for inner, own, right in parts:
         if not agrees(own, right, allowance):
             return first_difference(inner, own, right, allowance)
-    shown = (
-        int(found)
-        if isinstance(expected, int) and isinstance(found, float) and found.is_integer()
-        else found
-    )
-    return f"{place}: found {shortened(as_text(shown))}; permitted {shortened(expected)}"
+    if isinstance(expected, int) and isinstance(found, float) and found.is_integer():
+        found = int(found)  # a class number
+    return f"{place}: found {shortened(as_text(found))}; permitted {shortened(expected)}"
 
 
 def shortened(answer: Any) -> str:

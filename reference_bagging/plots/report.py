@@ -6,10 +6,9 @@ from typing import Any
 
 from .. import __version__
 from ..estimators import summary as summaries
-from ..formats.text import printable
 from .diagram import tree_diagram
 from .drawing import element, escape
-from .page import Page, code_html, figure_html, page, table_html
+from .page import Page, figure_html, page, table_html
 from .results import importance_bars, oob_curve_plot, predictions_plot
 
 
@@ -69,6 +68,6 @@ def report_page(
         table_html([[name, repr(value)] for name, value in settings.items()], header=False),
         element("h2", "To reproduce"),
         element("p", f"With reference_bagging {__version__} and the same data, on any machine:"),
-        code_html(printable(command)),
+        element("pre", escape(command), class_="command"),
     ]
     return page(f"Bagging report: {summary['target']}", "\n".join(parts))

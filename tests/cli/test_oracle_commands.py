@@ -48,7 +48,7 @@ def test_audit_statuses(cli):
 @pytest.mark.parametrize(
     ("action", "outcome", "detail"),
     [
-        (WRONG, "fail", "predictions: found"),
+        (WRONG, "fail", "predictions[0]: found"),
         ("os._exit(9)", "error", "exit status 9"),
         ("time.sleep(60)", "error", "no reply within 2 s"),
         ("os.write(1, b'hello there\\n')", "error", "is not JSON"),

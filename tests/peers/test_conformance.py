@@ -1,4 +1,5 @@
 import json
+import re
 import sys
 
 import pytest
@@ -22,17 +23,17 @@ def conform(*arguments):
 
 
 FAILURES = {
-    "scikit-learn": ["candidates/float32-neighbours", "stop/tiny-step", "best-split/offset"],
-    "randomForest": ["threshold/rounds-up", "stop/small-root"],
-    "ranger": ["best-split/offset", "gain/offset"],
-    "ml-random-forest": ["stop/perfect-cut", "best-split/tied-x-order"],
+    section.split()[0]: re.findall(r"`(\S+/\S+)` \|$", section, re.M)
+    for section in (ROOT / "spec/guide/findings.md").read_text().split("\n## ")[1:]
 }
 
 
 @pytest.mark.parametrize(("peer", "failures"), FAILURES.items(), indirect=["peer"], ids=FAILURES)
 def test_vectors_find_the_known_faults_and_pass_ordinary_cases(peer, failures):
+    assert len(failures) >= 2
     for name in failures:
-        assert conform("--only", name, "--", *peer)["results"][0]["outcome"] == "fail", name
+        (result,) = conform("--only", name, "--timeout", "15", "--", *peer)["results"]
+        assert result["outcome"] == ("error" if name == "threshold/sum-overflows" else "fail"), name
     assert conform("--only", "gini/plain", "--", *peer)["pass"] >= 20
 
 

@@ -1,5 +1,6 @@
 import re
 from fractions import Fraction
+from random import Random
 from xml.etree import ElementTree
 
 import pytest
@@ -10,10 +11,11 @@ import reference_bagging as rb
 from reference_bagging import plots
 from reference_bagging.core.tree import Branch
 from reference_bagging.plots.axes import Scale
+from reference_bagging.plots.lesson import noisy_sine
 
 from .. import brute
 from ..strategies import cases, doubles
-from ..support import column
+from ..support import ROOT, column
 from .gallery import HOSTILE, gallery, hostile_model
 
 SHAPES = {"svg", "desc", "title", "text", "rect", "circle", "polygon", "polyline"}
@@ -118,3 +120,9 @@ def test_explanations_name_the_rule_that_decided():
 def test_bad_input(call, message):
     with pytest.raises(rb.InputError, match=message):
         call(*hostile_model())
+
+
+def test_the_picture_in_the_readme_is_what_the_package_draws(tmp_path):
+    X, y = noisy_sine(Random(0), 50)
+    plots.staircase_plot(rb.BaggingRegressor().fit(X, y), X, y).save(tmp_path / "now.svg")
+    assert (tmp_path / "now.svg").read_text() == (ROOT / "spec/guide/staircases.svg").read_text()
