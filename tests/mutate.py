@@ -58,7 +58,7 @@ def survivors():
     results, found = re.findall(r"(\S+): (.+)", listed), []
     for name in (name for name, fate in results if fate not in ("killed", "timeout", "segfault")):
         changed = [
-            line[1:].strip()
+            line[1:].partition("  #")[0].strip()
             for line in get_diff_for_mutant(name).splitlines()
             if re.match(r"\+(?!\+)", line)
         ]

@@ -8,8 +8,6 @@ import sys
 
 import pytest
 
-from reference_bagging.core import bagging
-
 from .support import ROOT, run
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("spec/**/*.md"))]
@@ -53,8 +51,3 @@ def test_links_lead_somewhere(page):
         if anchor:
             titles = re.findall(r"^#+ (.*)", target.read_text(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
-
-
-def test_the_opening_example_of_core():
-    failed, attempted = doctest.testmod(bagging)
-    assert attempted and not failed

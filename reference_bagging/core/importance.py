@@ -55,7 +55,7 @@ def permuted_predictions(
     for place, row in scrambled.items():
         for feature in group:
             row[feature] = rows[donors[place]][feature]
-    return dict(zip(scrambled, predict(list(scrambled.values())))) if scrambled else {}
+    return dict(zip(scrambled, predict(list(scrambled.values()))))
 
 
 def error_rise(

@@ -1,3 +1,4 @@
+import doctest
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
@@ -6,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reference_bagging import BaggingRegressor, DecisionTreeRegressor
-from reference_bagging.core.aggregation import mean
+from reference_bagging.core import bagging
+from reference_bagging.core.aggregation import hard_support, mean
 
 from .. import brute
 from ..strategies import cases, doubles
@@ -57,3 +59,12 @@ def test_the_first_trees_of_a_forest_are_the_smaller_forest(case, k):
     assert large.trees_[:k] == small.trees_
     assert large.estimators_samples_[:k] == small.estimators_samples_
     assert large.oob_curve_[k - 1] == small.oob_error_
+
+
+def test_support_counts_votes():
+    assert hard_support([2, 0, 2], n_classes=4) == [1, 0, 2, 0]
+
+
+def test_the_opening_example_of_core():
+    failed, attempted = doctest.testmod(bagging)
+    assert attempted and not failed

@@ -5,7 +5,8 @@ from fractions import Fraction
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from reference_bagging.core.importance import standard_error_and_scaled
+from reference_bagging.core.importance import cells_along, standard_error_and_scaled
+from reference_bagging.core.tree import Leaf
 
 from .. import brute
 from ..strategies import cases
@@ -84,3 +85,11 @@ def test_scaled_importance_is_the_mean_over_its_standard_error(rises):
 
 def test_an_infinite_rise_has_no_standard_error():
     assert standard_error_and_scaled([1.0, math.inf]) == (None, None)
+
+
+def test_a_feature_that_a_tree_never_cuts_is_one_cell_even_with_gaps():
+    assert len(set(cells_along([Leaf(1, 0.0)], [[1.0], [math.nan], [2.0]], 0))) == 1
+
+
+def test_rises_that_cancel_scale_to_plain_zero():
+    assert repr(standard_error_and_scaled([-1.0, 1.0])[1]) == "0.0"

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from reference_bagging.core import impurity, splits
 from reference_bagging.core.cuts import Rules, midpoint
-from reference_bagging.core.data import minus, plus, totals_of
-from reference_bagging.core.exact import rounded
+from reference_bagging.core.data import minus, plus, root_sample, totals_of, training_data
+from reference_bagging.core.exact import LOG_UNIT, rounded
+from reference_bagging.core.levels import subset_splits
 from reference_bagging.oracle.strategies import number_kinds
 
 from .. import brute
@@ -78,11 +79,37 @@ def test_entropy_gains_compare_as_integer_powers(a, b, c, d):
 
 
 @given(labels, labels, labels, labels)
+@example([0], [0, 1], [0], [0])
+@example([0], [0], [0], [0, 1])
+@example([0], [1], [0, 1], [0, 0, 1])
 def test_the_powers_alone_order_gains_when_logarithms_cannot(a, b, c, d):
-    """[entropy-order] No small case is that close, so the logarithms are blunted."""
+    """[entropy-order] No small case is that close, so all gains are made to look equal."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(impurity, "log2", lambda number: 0)
+        patch.setattr(impurity, "gain", lambda *_: (LOG_UNIT, LOG_UNIT))
         test_entropy_gains_compare_as_integer_powers.hypothesis.inner_test(a, b, c, d)
+
+
+def test_the_smallest_lead_wins(monkeypatch):
+    monkeypatch.setattr(impurity, "compare_gains", lambda _, first, second: first - second)
+    assert impurity.largest_gains("entropy", [(0,), (1,), (1,), (0,)]) == [(1,), (1,)]
+
+
+def test_further_features_are_drawn_one_at_a_time():
+    table = training_data([[7, row % 2, row] for row in range(8)], [0, 0, 0, 5, 5, 5, 5, 5])
+    rules = Rules(max_features=1, tie_break="random")
+    assert splits.choose_split(root_sample(table, [1] * 8), rules, iter([0, 1, 2])).feature == 1
+
+
+def test_subsets_of_levels_are_the_best_or_all_and_may_count_rows():
+    table = training_data([[0], [1], [2], [2]], [0, 1, 2, 2], n_classes=3, categorical=[0])
+    root = root_sample(table, [9, 1, 1, 1])
+
+    def lefts(rules, **options):
+        return [own.order[: own.position] for own in subset_splits(root, 0, rules, **options)]
+
+    assert lefts(Rules("gini")) == lefts(Rules("gini", min_samples_leaf=2)) == [[0]]
+    assert lefts(Rules("gini"), every=True) == [[0], [1], [0, 1]]
+    assert lefts(Rules("gini", min_samples_leaf=2, size_in_rows=True)) == [[0, 1]]
 
 
 @given(st.sampled_from(number_kinds()).flatmap(lambda kind: st.sets(kind, min_size=2, max_size=2)))
