@@ -196,7 +196,7 @@ def capped():
         (["fit", "--target", "y"], b"x,y\n" + b"1," * 10**7, 0, "characters long"),
         (["fit", "--target", "y"], b"x,y\n" + b"1,2\n" * 99, 2**33, "larger than the limit"),
         (
-            ["fit", "--target", "y"],
+            ["fit", "--target", "y", "--task", "classification"],
             b"x,y\n" + b"".join(b"1,k%d\n" % k for k in range(2000)),
             0,
             "over the limit of 1,000",

@@ -21,6 +21,7 @@ from ..formats.files import to_json
 from ..formats.records import Records, open_records
 from ..formats.rows import read_rows
 from ..formats.table import LARGEST_FILE, Choices, Table, read_table
+from ..formats.totals import without_totals
 from .options import add_csv_options, check_outputs, number_or_word
 from .terminal import Progress, notice
 
@@ -95,7 +96,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     for option, meaning in {
         "--ignore": "leave this column out",
         "--keep": "use this column though it looks like an index or an identifier",
-        "--categorical": "read this column as text levels, exactly as written",
+        "--categorical": "read this column as text levels; in the target, even NA is then a class",
     }.items():
         add(option, action="append", default=[], metavar="NAME", help=meaning)
     add_csv_options(parser)
@@ -133,7 +134,7 @@ def run(options: Namespace) -> int:
         from ..plots.report import report_page
 
         command = shlex.join(["reference-bagging", *options.arguments])
-        report_page(model, summary, table.y, test, command).save(options.report)
+        report_page(model, summary, table.y, test, command, records.notices).save(options.report)
     print(to_json(summary, indent=2) if options.json else summary_text(summary, options.per_class))
     return 0
 
@@ -190,6 +191,8 @@ def read_test(options: Namespace, table: Table) -> tuple[list[list[Any]], list[A
     columns = {**table.features, table.target: table.y}
     levels = [[*{x for x in own if isinstance(x, str)}] or None for own in columns.values()]
     with open_records(options.test, list(columns), options.encoding) as records:
+        target = records.index(table.target)
+        records.rows = iter(without_totals(records, list(records.rows), target))
         rows = list(read_rows(records, list(columns), levels, options.decimal))
     for message in records.notices:
         notice(message)

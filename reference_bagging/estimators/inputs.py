@@ -73,8 +73,10 @@ class Columns:
         if codes is None and (numbers := finite_numbers([cell])):
             return numbers[0]
         column = repr(self.names[feature]) if self.names else feature
-        expected = "finite numbers" if codes is None else "text"
-        raise InputError(f"X[{place}][{column}] is {brief(cell)}, but this column holds {expected}")
+        problem = f"but this column holds {'finite numbers' if codes is None else 'text'}"
+        if not isinstance(cell, (str, int, float)):
+            problem = f"a {type(cell).__name__}; convert it to a number or text, or leave it out"
+        raise InputError(f"X[{place}][{column}] is {brief(cell)}, {problem}")
 
     def decode(self, row: Sequence[float]) -> list[Any]:
         """An encoded row with its levels as text again."""
@@ -132,6 +134,8 @@ def cells_of(X: Any, wanted: list[str] | None) -> tuple[list[str] | None, list[A
     if hasattr(X, "toarray"):
         raise InputError("X is a sparse matrix; pass X.toarray()")
     rows = as_list(X, "X")
+    if rows and hasattr(rows[0], "_asdict"):  # named tuples
+        rows = [row._asdict() if hasattr(row, "_asdict") else row for row in rows]
     if not is_dict_rows(rows):
         return None, [
             row if type(row) is list else as_list(row, f"X[{place}], a row of X,")

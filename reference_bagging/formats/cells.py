@@ -33,9 +33,16 @@ def number_pattern(mark: str, grouping: str) -> re.Pattern[str]:
 PATTERNS = {".": number_pattern(".", ","), ",": number_pattern(",", ".")}
 
 
+def number_match(mark: str, cell: str) -> re.Match[str] | None:
+    """The parts of a number. Accountants write minus five dollars as ($5)."""
+    if cell.endswith(")"):
+        cell = re.sub(r"^(?:\(([$€£¥])|([$€£¥]) *\()(.*)\)$", r"-\1\2\3", cell)
+    return PATTERNS[mark].fullmatch(cell)
+
+
 def value_with(mark: str, cell: str) -> float | None:
     """The cell's value if it is a number under this decimal mark."""
-    match = PATTERNS[mark].fullmatch(cell)
+    match = number_match(mark, cell)
     if not match:
         return None
     sign = "-" if match["sign2"] or match["sign"] not in ("", "+") else ""
@@ -45,7 +52,7 @@ def value_with(mark: str, cell: str) -> float | None:
 
 def is_number(cell: str) -> bool:
     """Whether the cell is a number under either mark."""
-    return any(pattern.fullmatch(cell) for pattern in PATTERNS.values())
+    return any(number_match(mark, cell) for mark in PATTERNS)
 
 
 def plain_numbers(cells: Sequence[str]) -> list[float] | None:
@@ -63,14 +70,14 @@ def plain_numbers(cells: Sequence[str]) -> list[float] | None:
 class NumberReader:
     """Reads a file's numbers with one decimal mark, which the first clear case settles."""
 
-    separator: str
+    comma_separated: bool  # only then is 1.234 surely a fraction
     mark: str | None = None
 
     def learn(self, cells: Iterable[str]) -> None:
         """Settle the mark from a cell that can be read only one way, if there is one."""
         for cell in () if self.mark else cells:
             if "." in cell or "," in cell:
-                marks = [mark for mark in PATTERNS if PATTERNS[mark].fullmatch(cell)]
+                marks = [mark for mark in PATTERNS if number_match(mark, cell)]
                 if len(marks) == 1:
                     self.mark = marks[0]
                     return
@@ -90,7 +97,7 @@ class NumberReader:
         self.learn([cell])
         point, comma = value_with(".", cell), value_with(",", cell)
         if self.mark is None and point != comma:
-            if "," in cell or self.separator == ";":
+            if "," in cell or not self.comma_separated:
                 raise InputError(
                     f"{cell!r} could be {point:g} or {comma:g}; say which with "
                     "--decimal point or --decimal comma"

@@ -40,6 +40,11 @@ class Records:
         """The header, with "column 1" and so on for columns without a name."""
         return [name or f"column {place + 1}" for place, name in enumerate(self.header)]
 
+    @property
+    def comma_separated(self) -> bool:
+        """Whether commas stand between cells; a lone column has no separator."""
+        return self.separator == "," and len(self.header) > 1
+
     def index(self, name: str) -> int:
         """The place of a column; letter case matters only if it has to."""
         names = self.names
@@ -92,13 +97,13 @@ def open_records(
 
 def checked_lines(text: TextIO, source: str) -> Iterator[str]:
     """Lines of bounded length, without a byte-order mark, and with accents in one form."""
-    advice = "name its encoding, as in --encoding cp1252 or --encoding utf-16"
+    advice = "save it as UTF-8 CSV, or name its encoding, as in --encoding cp1252 or utf-16"
     try:
         for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 1), ""), 1):
             if len(line) > LONGEST_LINE:
                 raise InputError(f"{source}, line {number}: over {LONGEST_LINE:,} characters long")
             if "\0" in line:
-                raise InputError(f"{source}, line {number}: not text; save it as CSV, or {advice}")
+                raise InputError(f"{source}, line {number}: not text; {advice}")
             yield normalize("NFC", line.lstrip("\ufeff"))
     except UnicodeError:
         raise InputError(f"{source} is not {text.encoding} text; {advice}") from None

@@ -24,7 +24,7 @@ def read_rows(
     numeric = [place for place, own in zip(places, levels) if own is None]
     spellings = {place: spellings_of(own) for place, own in zip(places, levels) if own is not None}
     head = list(islice(records.rows, LOOK_AHEAD))
-    reader = NumberReader(records.separator, decimal)
+    reader = NumberReader(records.comma_separated, decimal)
     reader.learn(cells[place] for _, cells in head for place in numeric)
     warned: set[int] = set()
 

@@ -7,11 +7,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
+from reprlib import repr as brief
 from typing import Any
 
 from ..errors import InputError
 from .cells import MISSING, MISSING_AMONG_NUMBERS, NumberReader, is_number, plain_numbers
 from .records import Records, folded
+from .totals import without_totals
 
 MOST_CELLS, LARGEST_FILE = 20_000_000, 2**30
 FEW = 20  # more levels than this may be identifiers; no more whole numbers may be classes
@@ -54,10 +56,15 @@ def read_table(records: Records, choices: Choices) -> Table:
     if len(rows) > most_rows:
         raise InputError(f"{records.source} has more than {MOST_CELLS:,} cells, the limit for fit")
 
-    labels = [cells[target] for _, cells in rows]
-    if target in forced or not holds_numbers(labels, strictly=choices.task == "classification"):
+    rows = without_totals(records, rows, target)
+    labels, verbatim = [cells[target] for _, cells in rows], target in forced
+    if verbatim or not holds_numbers(labels, strictly=choices.task == "classification"):
         forced.add(target)
-    wanted = [row for row in rows if not is_gap(row[1][target], numeric=target not in forced)]
+    wanted = [
+        row
+        for row, cell in zip(rows, labels)
+        if (cell if verbatim else not is_gap(cell, numeric=target not in forced))
+    ]
     if not wanted:
         raise InputError(f"{records.source} has no row with a value for {names[target]!r}")
     if dropped := len(rows) - len(wanted):
@@ -78,12 +85,14 @@ def read_table(records: Records, choices: Choices) -> Table:
         for place in numeric:
             records.index(names[place])
 
-    reader = NumberReader(records.separator, choices.decimal)
+    reader = NumberReader(records.comma_separated, choices.decimal)
     reader.learn(cell for place in numeric if numeric[place] for cell in columns[place])
     values: dict[str, list[Any]] = {}
     for place, is_numeric in numeric.items():
         if is_numeric:
             values[names[place]] = number_column(records, reader, lines, place, columns[place])
+        elif place == target and verbatim:
+            values[names[place]] = list(columns[place])
         else:
             values[names[place]] = [None if cell in MISSING else cell for cell in columns[place]]
             if names[place] not in [names[records.index(own)] for own in choices.categorical]:
@@ -91,7 +100,7 @@ def read_table(records: Records, choices: Choices) -> Table:
     y = values.pop(names[target])
     if choices.task == "regression" and not numeric[target]:
         y = number_column(records, reader, lines, target, columns[target])
-    task = choices.task or task_for(names[target], y)
+    task = choices.task or ("classification" if verbatim else task_for(names[target], y))
     return Table(
         values, names[target], list(map(label, y)) if task == "classification" else y, task
     )
@@ -120,6 +129,11 @@ def holds_numbers(cells: Sequence[str], strictly: bool = False) -> bool:
     return 2 * sum(numbers) >= sum(counts.values()) or 2 * len(numbers) > len(counts)
 
 
+def mostly_distinct(texts: Sequence[str]) -> bool:
+    """Whether text has too many values, too seldom repeated, to be a category."""
+    return len(set(texts)) > max(FEW, len(texts) / 2)
+
+
 def is_feature(records: Records, place: int, cells: Sequence[str], numeric: bool) -> bool:
     """Whether a column is worth learning from; if not, a notice says why."""
     name, present = records.names[place], [cell for cell in cells if cell not in MISSING]
@@ -127,11 +141,15 @@ def is_feature(records: Records, place: int, cells: Sequence[str], numeric: bool
         if not present:
             return False
         reason = "it has no name, like a row index"
-    elif not numeric and len(set(present)) > max(FEW, len(present) / 2):
-        reason = f"with {len(set(present))} different values it is an identifier or a date"
+    elif not present:
+        reason = "it is empty"
+    elif not numeric and mostly_distinct(present):
+        reason = f"{len(set(present))} different texts suggest identifiers, dates or units"
     else:
-        if name.lower() == "id":
-            records.notices.append(f"{name!r} is used as a feature; --ignore {name} leaves it out")
+        if numeric and re.search(r"(?i:(^|[ _.])id$)|[a-z]I[dD]$", name):
+            records.notices.append(
+                f"{name!r} is used as a feature (--ignore {name!r} leaves it out)"
+            )
         return True
     records.notices.append(f"left out {name!r}: {reason} (--keep {name!r} uses it)")
     return False
@@ -149,7 +167,7 @@ def number_column(
             try:
                 known[cell] = reader.read(cell)
             except InputError as error:
-                advice = f" (--categorical {records.names[place]!r} reads the column as text)"
+                advice = f" (if these are labels, add --categorical {records.names[place]!r})"
                 raise records.error(
                     line, place, str(error) + advice * (not is_number(cell))
                 ) from None
@@ -172,6 +190,11 @@ def refuse_mixed_case(records: Records, lines: list[int], place: int, cells: lis
 def task_for(name: str, y: list[Any]) -> str:
     """Text or two values mean classes. A few whole numbers that repeat could mean either."""
     distinct = set(y)
+    if isinstance(y[0], str) and mostly_distinct(y):
+        raise InputError(
+            f"{name!r} has {len(distinct)} different texts, such as {brief(y[0])}. If they are "
+            "amounts, write them as plain numbers; if classes, add --task classification"
+        )
     if isinstance(y[0], str) or len(distinct) == 2:
         return "classification"
     if len(distinct) <= min(FEW, 2 * len(y) / 3) and all(value.is_integer() for value in distinct):

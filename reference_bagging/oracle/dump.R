@@ -42,7 +42,11 @@ refuse <- function(settings) {
 }
 
 called_with <- function(fit, name, default, where) {
-  if (is.null(fit$call[[name]])) default else eval(fit$call[[name]], where)
+  if (is.null(fit$call[[name]])) return(default)
+  tryCatch(eval(fit$call[[name]], where), error = function(cause) {
+    stop("the fit does not record ", name, " = ", deparse(fit$call[[name]]),
+         "; dump it from the function that fitted it", call. = FALSE)
+  })
 }
 
 # One tree. `point` is a threshold, or for a category a bit mask of the levels on `mask_side`.

@@ -5,8 +5,10 @@ from __future__ import annotations
 import html
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from os.path import splitext
 from typing import Any
 
+from ..errors import InputError
 from ..formats.files import Path, write_whole
 from ..formats.text import printable, width_of
 
@@ -59,6 +61,8 @@ class Figure:
 
     def save(self, path: Path) -> None:
         """Write the .svg file."""
+        if splitext(path)[1].lower() != ".svg":
+            raise InputError(f"a figure is SVG, so its file's name must end in .svg: {path}")
         write_whole(path, self.svg + "\n")
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from .. import __version__
@@ -21,7 +22,12 @@ def report(
 
 
 def report_page(
-    model: Any, summary: summaries.Summary, y: Any, test: tuple[Any, Any] | None, command: str
+    model: Any,
+    summary: summaries.Summary,
+    y: Any,
+    test: tuple[Any, Any] | None,
+    command: str,
+    notices: Sequence[str] = (),
 ) -> Page:
     """The page, from a summary that is already worked out."""
     many_classes = len(summary.get("classes", ())) > 8
@@ -50,6 +56,7 @@ def report_page(
     parts = [
         table_html(summaries.headline_table(summary), header=False),
         element("p", escape(summary["warning"]), class_="warning") if "warning" in summary else "",
+        *(element("p", escape(f"Note: {own}.")) for own in notices),
         element("h2", "Error and importance"),
         element("div", "".join(figures), class_="pair"),
         element(

@@ -60,7 +60,7 @@ def test_progress_appears_only_on_long_runs(cli, monkeypatch):
         (["--max-features", "13"], "--max-features must be a whole number, from 1 to 12"),
         (["--seed", "-1"], "--seed must be"),
         (["--test", "absent.csv"], "absent.csv: No such file"),
-        (["--test", DATA / "glass.csv"], "glass.csv has no column 'crim'"),
+        (["--test", DATA / "glass.csv"], "glass.csv has no column 'medv'"),
         (["--encoding", "klingon"], "not a known text encoding"),
     ],
 )
@@ -119,3 +119,15 @@ def test_other_learners_and_values_for_each_class(cli):
     write("d.csv", [(i, i % 2, "pq"[i > 9]) for i in range(20)])
     out = cli("fit", "d.csv", "--target", "y", "--learner", "neighbors", "--per-class").out
     assert out.split("within each class\n")[1].split()[:4] == ["feature", "p", "q", "a"]
+
+
+def test_a_row_of_totals_changes_neither_error_and_the_report_says_so(cli, tmp_path):
+    clean = "item,x,y\na,1,1.5\nb,2,2.5\na,3,4\nb,4,8\n"
+    (tmp_path / "a.csv").write_text(clean)
+    (tmp_path / "b.csv").write_text(clean + "Total,10,16\n")
+    first, second = (
+        cli("fit", name, "--target", "y", "--test", name, "--report", "r.html").out
+        for name in ("a.csv", "b.csv")
+    )
+    assert first == second
+    assert "a row of totals" in (tmp_path / "r.html").read_text()

@@ -45,6 +45,11 @@ def test_frames_are_matched_by_name_with_their_own_kinds_of_gap():
     model = rb.BaggingRegressor().fit(frame, [1, 2, 3, 4])
     assert model.trees_ == rb.BaggingRegressor().fit(rows, [1, 2, 3, 4]).trees_
     assert model.predict(frame[["size", "count", "colour"]]) == model.predict(rows)
+    plain = pd.DataFrame({"a": [1, 2, 3, 4], "b": [4, 3, 2, 1]})
+    other = rb.BaggingRegressor().fit(plain, [1, 2, 3, 4])
+    assert other.predict(list(plain[["b", "a"]].itertuples())) == other.predict(plain)
+    with pytest.raises(rb.InputError, match="a Timestamp; convert it"):
+        other.fit(plain.assign(day=pd.date_range("2020", periods=4)), [1, 2, 3, 4])
     with pytest.raises(rb.InputError, match="no column 'colour'"):
         model.predict(frame[["size", "count"]])
 

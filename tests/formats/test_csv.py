@@ -21,6 +21,8 @@ VARIANTS = {
     "German thousands": GERMAN.replace("1200", "1.200"),
     "spaced thousands": GERMAN.replace("1200", "1\u00a0200,00"),
     "currency and percent": CLEAN.replace("10.25", "$10.25").replace("0.5", "50%"),
+    "accounting minus": CLEAN.replace("-3", "($3.00)"),
+    "padded accounting minus": CLEAN.replace("-3", "$ (3.00)"),
     "typeset minus": CLEAN.replace("-", "\u2212"),
     "byte-order mark": "\ufeff" + CLEAN,
     "CRLF": CLEAN.replace("\n", "\r\n"),
@@ -94,6 +96,8 @@ def test_another_encoding_is_asked_for(read, encoding):
             "x;price\n1,5;2\n2.5;3\n",
             "line 3, column 'x': '2.5' does not use this file's decimal mark",
         ),
+        ("x\tprice\n1\t2\n1.234\t3\n", "line 3, column 'x': '1.234' could be 1.234 or 1234"),
+        ("x,price\n" + "".join(f"{i},USD {i}\n" for i in range(21)), "21 different texts"),
         ("x,price\n1,yes\n2,no\n3,Yes\n", "line 4, column 'price': 'Yes' differs from 'yes'"),
         ("x,price\n" + "1,1\n2,2\n3,3\n" * 3, "add --task classification or --task regression"),
     ],
@@ -145,3 +149,41 @@ def test_limits(read, monkeypatch):
     monkeypatch.setattr(table, "MOST_CELLS", 8)
     with pytest.raises(InputError, match="more than 8 cells"):
         read(CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("last", "rows", "notice"),
+    [
+        ("Total,6,60.5", 3, "left out line 5, a row of totals"),
+        ("GRAND TOTAL,6,20.2", 3, "left out line 5, a row of totals"),
+        (",,60.5", 3, "left out line 5, a row of totals"),
+        ("Total,4,7.5", 4, "line 5 is used, but looks like a summary"),
+        ("c,6,60.5", 4, ""),
+        (",6,7.5", 4, ""),
+    ],
+)
+def test_a_closing_row_is_left_out_only_if_it_is_a_total(read, last, rows, notice):
+    assert len(read(f"item,units,price\na,1,10.5\nb,2,20\na,3,30\n{last}\n").y) == rows
+    assert "".join(read.notices).rpartition(".csv: ")[2] == notice
+
+
+def test_an_empty_column_is_left_out_and_a_numbered_id_is_pointed_out(read):
+    found = read("note,OrderID,paid,price\n,1,1,1.5\nNA,2,0,2\n,3,1,4\n")
+    assert list(found.features) == ["OrderID", "paid"]
+    assert [notice[:20] for notice in read.notices] == [
+        "left out 'note': it ",
+        "'OrderID' is used as",
+    ]
+
+
+def test_na_can_be_a_class(read):
+    assert read("x,price\n1,NA\n2,EU\n3,\n", categorical=["price"]).y == ["NA", "EU"]
+
+
+def test_a_lone_column_does_not_settle_the_decimal_mark(tmp_path):
+    (tmp_path / "d.csv").write_text("x\n1.500\n")
+    with (
+        open_records(str(tmp_path / "d.csv"), ["x"]) as opened,
+        pytest.raises(InputError, match="could be"),
+    ):
+        list(read_rows(opened, ["x"], [None]))

@@ -99,6 +99,10 @@ def test_known_faults_are_found(r, package, x, y, problem):
             "dump_ranger(ranger(medv ~ ., train, case.weights = train$rm, keep.inbag = TRUE)",
             "case.weights",
         ),
+        (
+            "dump_ranger((function(k) ranger(medv ~ ., train, max.depth = k, keep.inbag = TRUE))(2)",
+            "does not record max.depth = k",
+        ),
     ],
 )
 def test_what_is_not_modelled_is_refused_by_name(r, fit, name):

@@ -126,3 +126,8 @@ def test_the_picture_in_the_readme_is_what_the_package_draws(tmp_path):
     X, y = noisy_sine(Random(0), 50)
     plots.staircase_plot(rb.BaggingRegressor().fit(X, y), X, y).save(tmp_path / "now.svg")
     assert (tmp_path / "now.svg").read_text() == (ROOT / "spec/guide/staircases.svg").read_text()
+
+
+def test_a_figure_is_not_saved_under_another_formats_name(tmp_path):
+    with pytest.raises(rb.InputError, match=r"must end in \.svg"):
+        plots.omission_plot().save(tmp_path / "figure.png")
