@@ -32,7 +32,7 @@ FAILURES = {
 def test_vectors_find_the_known_faults_and_pass_ordinary_cases(peer, failures):
     assert len(failures) >= 2
     for name in failures:
-        (result,) = conform("--only", name, "--timeout", "15", "--", *peer)["results"]
+        result = conform("--only", name, "--timeout", "15", "--", *peer)["results"][0]
         assert result["outcome"] == ("error" if name == "threshold/sum-overflows" else "fail"), name
     assert conform("--only", "gini/plain", "--", *peer)["pass"] >= 20
 
