@@ -70,7 +70,8 @@ def training_data(
 def root_sample(data: Data, bag: Bag, m: int | None = None) -> Sample:
     """[bag] Every draw of the bag, for a tree whose nodes each look at m features."""
     rows = [row for row, count in enumerate(bag) if count]
-    floats = list(map(float, bag)), list(map(mul, bag, data.unit_y))
+    as_float = {count: float(count) for count in set(bag)}  # shared, so they stay in the cache
+    floats = [as_float[count] for count in bag], list(map(mul, bag, data.unit_y))
     orders = within_bag(data.orders, bag) if worth_keeping(len(rows), len(data.columns), m) else ()
     return Sample(data, bag, rows, totals_of(data, bag, rows), floats, orders)
 

@@ -25,14 +25,15 @@ def ideal_division(sample: Sample) -> tuple[list[int], Halves] | None:
     if data.n_classes:
         if classes_present(totals) != 2:
             return None
-        label = y[rows[0]]  # there are two classes; the ideal separates them
+        label = min([y[row] for row in rows])  # there are two classes; the ideal separates them
         low = [row for row in rows if y[row] == label]
         left = totals_of(data, bag, low)
         return low, (left, minus(totals, left))
     draws, whole = totals
     if len(rows) == 2:  # there is only one division
-        size, total = bag[rows[0]], bag[rows[0]] * y[rows[0]]
-        return rows[:1], ((size, total), (draws - size, whole - total))
+        row = rows[0] if y[rows[0]] < y[rows[1]] else rows[1]
+        size, total = bag[row], bag[row] * y[row]
+        return [row], ((size, total), (draws - size, whole - total))
     order = sorted(rows, key=y.__getitem__)
     size = total = best_above = best_place = 0
     best_below, left = 1, totals
@@ -57,9 +58,14 @@ def ideal_split(sample: Sample, features: Iterable[int]) -> Split | None:
     data, rows, low, halves = sample.data, sample.rows, set(ideal[0]), ideal[1]
     for feature in features:
         column = data.columns[feature]
+        if feature in data.categorical:
+            high = [row for row in rows if row not in low]
+            if {column[row] for row in low}.isdisjoint([column[row] for row in high]):
+                return Split(feature, ideal[0] + high, len(low), halves)
+            continue
         order = sorted(rows, key=column.__getitem__)
-        if column[order[-1]] == inf or feature in data.categorical:
-            return None  # it has more cuts than one order shows
+        if column[order[-1]] == inf:
+            return None  # missing values give it more cuts than one order shows
         low_first = order[0] in low
         position = len(low) if low_first else len(rows) - len(low)
         apart = column[order[position - 1]] < column[order[position]]

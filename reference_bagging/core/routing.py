@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from math import inf
 from typing import Any
 
 from .aggregation import Answer
 from .cuts import LevelCut
 from .data import Row
+from .exact import as_integers
 from .tree import Leaf, Tree
 
 Linked = tuple[int, Any, Any, Any]  # (place in a doubled row, threshold or answer, left, right)
@@ -20,16 +21,17 @@ def doubled(row: Row) -> Row:
     return [*row, *(row if total == total else [x if x == x else -inf for x in row])]
 
 
-def linked(tree: Tree, n_features: int, soft: bool) -> Linked:
+def linked(tree: Tree, n_features: int, answer: Callable[[Leaf], Answer]) -> Linked:
     """[linked-route] The root, holding its children themselves; a leaf holds its answer."""
-    order = [0]
-    for place in order:
-        if not isinstance(node := tree[place], Leaf):
-            order += node.left, node.right
+    order, waiting = [], [0]
+    while waiting:  # depth first, so that a path's nodes lie near each other in memory
+        order.append(waiting.pop())
+        if not isinstance(node := tree[order[-1]], Leaf):
+            waiting += node.left, node.right
     links: list[Any] = [None] * len(tree)
     for place in reversed(order):
         if isinstance(node := tree[place], Leaf):
-            links[place] = 0, node.counts if soft else node.value, None, None
+            links[place] = 0, answer(node), None, None
         elif isinstance(cut := node.cut, LevelCut):  # `x <= cut` asks the cut itself
             links[place] = cut.feature, cut, links[node.left], links[node.right]
         else:
@@ -38,6 +40,15 @@ def linked(tree: Tree, n_features: int, soft: bool) -> Linked:
             links[place] = at, threshold, links[node.left], links[node.right]
     root: Linked = links[0]
     return root
+
+
+def linked_wholes(trees: Sequence[Tree], n_features: int) -> tuple[list[Linked], int]:
+    """[whole-leaves] Roots with whole answers, and the divisor that makes their sum the mean."""
+    values = {node.value for tree in trees for node in tree if isinstance(node, Leaf)}
+    numerators, denominator = as_integers(values)
+    whole = dict(zip(values, numerators))
+    roots = [linked(tree, n_features, lambda leaf: whole[leaf.value]) for tree in trees]
+    return roots, denominator * len(trees)
 
 
 def answers_reached(roots: Iterable[Linked], doubled_rows: Iterable[Row]) -> list[Answer]:

@@ -13,12 +13,13 @@ from ..core.aggregation import Answer, aggregate, mean, shares, support_for
 from ..core.data import Row
 from ..core.importance import impurity_importance, scaled_to_one
 from ..core.oob import explained
-from ..core.routing import Linked, answers_reached, doubled, linked
+from ..core.routing import Linked, answers_reached, doubled, linked, linked_wholes
 from ..core.tree import Tree
 from ..errors import InputError, NotAvailableError
+from .collector import uncollected
 from .inputs import Columns, class_targets, numeric_targets, target_cells
 from .lists import Labels, Shares
-from .members import Learner, Member, asker
+from .members import Learner, Member, asker, leaf_answer
 
 if TYPE_CHECKING:  # the formats load when first used, which keeps the import quick
     from ..formats.files import Path
@@ -132,23 +133,33 @@ class Model(Parameters):
 
     @cached_property
     def _linked_(self) -> list[Linked]:
-        return [linked(tree, self.n_features_in_, self._voting == "soft") for tree in self.trees_]
+        return [
+            linked(tree, self.n_features_in_, leaf_answer(self._voting)) for tree in self.trees_
+        ]
 
     def __getstate__(self) -> dict[str, Any]:
         # Linked trees nest, so pickle would recurse on them.
-        return {name: value for name, value in vars(self).items() if name != "_linked_"}
+        return {
+            name: value for name, value in vars(self).items() if not name.startswith("_linked_")
+        }
 
-    def _answers(self, rows: Sequence[Row]) -> Iterator[Sequence[Answer]]:
-        """For each row, every member's answer."""
+    def _answers(
+        self, rows: Sequence[Row], roots: Sequence[Linked] = ()
+    ) -> Iterator[Sequence[Answer]]:
+        """For each row, every member's answer; `roots` stand in for the usual linked trees."""
         step = max(1, ANSWERS_AT_ONCE // len(self._members))
         for batch in (rows[start : start + step] for start in range(0, len(rows), step)):
             if isinstance(self._members[0], Learner):
                 yield from zip(*[asker(member, self._voting)(batch) for member in self._members])
             elif len(batch) < 50:
-                yield from (answers_reached(self._linked_, repeat(doubled(row))) for row in batch)
+                yield from (
+                    answers_reached(roots or self._linked_, repeat(doubled(row))) for row in batch
+                )
             else:  # a tree at a time, which keeps it in the processor's cache
                 batch = list(map(doubled, batch))
-                yield from zip(*[answers_reached(repeat(root), batch) for root in self._linked_])
+                yield from zip(
+                    *[answers_reached(repeat(root), batch) for root in roots or self._linked_]
+                )
 
     def _why_not(self, name: str) -> str:
         if "columns_" not in vars(self):
@@ -181,9 +192,17 @@ class Regressor(Model):
 
     _estimator_type = "regressor"
 
+    @cached_property
+    def _linked_wholes_(self) -> tuple[list[Linked], int]:
+        return linked_wholes(self.trees_, self.n_features_in_)
+
     def predict(self, X: Any) -> list[float]:
         """One number for each row."""
-        return [mean(answers) for answers in self._answers(self.columns_.encode(X))]
+        rows = self.columns_.encode(X)
+        if isinstance(self._members[0], Learner):
+            return list(map(mean, self._answers(rows)))
+        roots, divisor = self._linked_wholes_
+        return [sum(wholes) / divisor for wholes in self._answers(rows, roots)]
 
     def predict_members(self, X: Any) -> list[list[float]]:
         """For each row, every member's prediction."""
@@ -235,4 +254,4 @@ def load(path: Path) -> Any:
     """The model in a file that `save` wrote. Only data is read; nothing in the file is run."""
     from .saving import read_model
 
-    return read_model(path)
+    return uncollected(read_model, path)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from copy import deepcopy
 from functools import cache, partial
 from itertools import repeat
+from operator import attrgetter
 from reprlib import repr as brief
 from typing import Any, NamedTuple, Union
 
@@ -17,8 +18,9 @@ from ..core.data import Data, Row
 from ..core.exact import as_integers
 from ..core.oob import OobAnswers, oob_rows
 from ..core.routing import answers_reached, doubled, linked
-from ..core.tree import Tree
+from ..core.tree import Leaf, Tree
 from ..errors import InputError, whole
+from .collector import uncollected
 from .inputs import MOST_DRAWS, Columns, as_list, finite_numbers
 
 
@@ -113,11 +115,16 @@ class OneClass(NamedTuple):
 Member = Union[Tree, Learner]
 
 
+def leaf_answer(voting: str) -> Callable[[Leaf], Answer]:
+    """What a leaf contributes to this kind of vote."""
+    return attrgetter("counts" if voting == "soft" else "value")
+
+
 def asker(member: Member, voting: str) -> Callable[[Sequence[Row]], list[Answer]]:
     """A function from rows to this member's answers."""
     if isinstance(member, Learner):
         return lambda rows: member.answers(voting, rows) if rows else []
-    root = cache(partial(linked, member, soft=voting == "soft"))
+    root = cache(partial(linked, member, answer=leaf_answer(voting)))
     return lambda rows: (
         answers_reached(repeat(root(len(rows[0]))), map(doubled, rows)) if rows else []
     )
@@ -144,7 +151,7 @@ class Job(NamedTuple):
         if self.data is None:
             fitted = self.fit_learner(member, sample)
         else:
-            fitted = member_tree(self.bags.seed, member, self.data, bag, self.learner)
+            fitted = uncollected(member_tree, self.bags.seed, member, self.data, bag, self.learner)
         unseen = oob_rows(bag) if self.with_oob else []
         answers = asker(fitted, self.voting)([self.rows[row] for row in unseen])
         return fitted, dict(zip(unseen, answers))

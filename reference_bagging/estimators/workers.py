@@ -22,6 +22,7 @@ from ..core.cuts import ThresholdCut
 from ..core.oob import OobAnswers
 from ..core.tree import Branch, Leaf
 from ..errors import InputError, WorkerError
+from .collector import uncollected
 from .members import Job, Member
 
 BATCHES_PER_WORKER = 6  # enough to keep every worker busy to the end, and to show progress
@@ -96,7 +97,7 @@ def fitted_by(
         for start in range(0, len(members), size):
             pending.append(executor.submit(fit_batch, pickled_job, members[start : start + size]))
         while pending:
-            yield from map(pickle.loads, pending[0].result())
+            yield from (uncollected(pickle.loads, own) for own in pending[0].result())
             pending.popleft()
     except BrokenExecutor:
         raise WorkerError(

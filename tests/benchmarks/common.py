@@ -22,10 +22,10 @@ def table(rows, columns=10, classes=0, kind="continuous", seed=1):
     return X, [bisect_left(ranked, value) * classes // rows for value in y] if classes else y
 
 
-def seconds(*jobs, budget=2.0):
+def seconds(*jobs, budget=4.0):
     """Each job's best time, taking turns so that a busy moment hits all of them alike."""
     best, started, rounds = [math.inf] * len(jobs), perf_counter(), 0
-    while rounds < 2 or (perf_counter() - started < budget and rounds < 200):
+    while rounds < 4 or (perf_counter() - started < budget and rounds < 200):
         for place, job in enumerate(jobs):
             before = perf_counter()
             job()

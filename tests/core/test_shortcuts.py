@@ -14,7 +14,7 @@ from reference_bagging.core.data import children, root_sample, training_data
 from reference_bagging.core.impurity import gain, impurity
 
 from .. import brute, soak
-from ..strategies import Case
+from ..strategies import Case, cases
 from ..support import brute_nodes, plain_nodes
 
 rngs = st.randoms(use_true_random=True)
@@ -130,3 +130,18 @@ def test_dealt_orders_are_the_sorted_rows_and_change_no_tree(rng, n):
 def test_orders_are_kept_only_where_enough_features_are_drawn():
     table = training_data([[row] * 10 for row in range(20)], range(20))
     assert [len(root_sample(table, [1] * 20, m).orders) for m in (3, 4, None)] == [0, 10, 10]
+
+
+@given(cases(["squared_error"]))
+def test_whole_leaves_give_the_mean_of_the_members(case):
+    """[whole-leaves]"""
+    model = case.forest()
+    assert model.predict(case.X) == [
+        float(brute.mean(own)) for own in model.predict_members(case.X)
+    ]
+
+
+def test_a_category_that_makes_the_ideal_division_needs_no_search():
+    table = training_data([[0, 2], [0, 1], [1, 2]], [9, 0, 8], categorical=[0, 1])
+    split = ideal.ideal_split(root_sample(table, [1, 1, 1]), [0, 1])
+    assert split[:3] == (1, [1, 0, 2], 1)

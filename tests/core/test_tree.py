@@ -76,6 +76,5 @@ def test_rows_reach_the_leaves_that_the_cuts_name(case, rng):
         tree, (row,) = model.trees_[0], model.columns_.encode([x])
         place = path_of(tree, row)[-1]
         assert nodes[place] is brute.leaf(nodes, x)
-        assert answers_reached([linked(tree, len(row), soft=False)], [doubled(row)]) == [
-            tree[place].value
-        ]
+        root = linked(tree, len(row), answer=lambda leaf: leaf)
+        assert answers_reached([root], [doubled(row)])[0] is tree[place]

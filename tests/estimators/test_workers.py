@@ -1,3 +1,4 @@
+import gc
 import multiprocessing
 import os
 import signal
@@ -123,3 +124,13 @@ def test_an_hour_long_fit_ends_promptly_and_leaves_nothing(how, status, message,
         complaint = child.stderr.read()
     assert (complaint.startswith(message), "Traceback" in complaint) == (True, False)
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("enabled", [False, True])
+def test_a_fit_leaves_the_collector_as_it_found_it(enabled):
+    (gc.enable if enabled else gc.disable)()
+    try:
+        rb.BaggingRegressor(n_estimators=2).fit([[1], [2]], [1, 2])
+        assert gc.isenabled() == enabled
+    finally:
+        gc.enable()

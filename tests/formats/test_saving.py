@@ -24,7 +24,7 @@ def state(model):
         sorted(
             (name, own)
             for name, own in vars(model).items()
-            if name not in ("trees_", "tree_", "_members", "_linked_")
+            if name not in ("trees_", "tree_", "_members", "_linked_", "_linked_wholes_")
         )
     )
 
