@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copyreg
+import gc
 import multiprocessing
 import os
 import pickle
@@ -25,7 +26,7 @@ from ..errors import InputError, WorkerError
 from .collector import uncollected
 from .members import Job, Member
 
-BATCHES_PER_WORKER = 6  # enough to keep every worker busy to the end, and to show progress
+BATCHES_PER_WORKER = 6  # and a few short ones; enough to show progress
 
 
 def usable_cores() -> int:
@@ -52,6 +53,8 @@ def process_pool(workers: int) -> Iterator[Executor]:
 def start_worker(alarm: Any) -> None:
     """Leave Ctrl-C to the parent, and watch for its alarm or its death."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(gc, "freeze"):  # or the collector would copy all that a fork inherited
+        gc.freeze()
     parent: Any = multiprocessing.parent_process()
 
     def watch() -> None:
@@ -83,6 +86,15 @@ def fit_batch(pickled_job: bytes, members: range) -> list[bytes]:
     return [result.getvalue() for result in results]
 
 
+def batches(members: range, workers: int) -> Iterator[range]:
+    """Runs of members that get shorter near the end, so that the workers finish together."""
+    longest = -(-len(members) // (workers * BATCHES_PER_WORKER))
+    while members:
+        size = min(longest, max(len(members) // (2 * workers), -(-longest // 4)))
+        yield members[:size]
+        members = members[size:]
+
+
 def fitted_by(
     executor: Executor, workers: int, is_ours: bool, job: Job, members: range
 ) -> Iterator[tuple[Member, OobAnswers]]:
@@ -91,11 +103,10 @@ def fitted_by(
         pickled_job = pickle.dumps(job)
     except (pickle.PicklingError, AttributeError, TypeError) as error:
         raise InputError(f"the estimator cannot be sent to another process: {error}") from None
-    size = -(-len(members) // (workers * BATCHES_PER_WORKER))
     pending: deque[Future[list[bytes]]] = deque()
     try:
-        for start in range(0, len(members), size):
-            pending.append(executor.submit(fit_batch, pickled_job, members[start : start + size]))
+        for batch in batches(members, workers):
+            pending.append(executor.submit(fit_batch, pickled_job, batch))
         while pending:
             yield from (uncollected(pickle.loads, own) for own in pending[0].result())
             pending.popleft()

@@ -17,6 +17,7 @@ from .forest import Forest
 
 # Larger or deeper subtrees become functions: parsers limit nesting, and MicroPython limits jumps.
 MOST_NODES, MOST_DEPTH = 1200, 24
+GROUP_CHARACTERS = 100_000  # of trees in one function; a longer one is slow to compile
 MISSING_BIT, UNSEEN_BIT, FIRST_LEVEL_BIT = 1, 2, 4
 
 HEAD = '''"""A forest exported by reference_bagging. predict(row) takes a list or a dict."""
@@ -46,6 +47,13 @@ def _deeper(step, row):
         step = step({argument})
     return step
 '''
+LEAVES = """
+def _leaves(row):
+    leaves = []
+    for trees in ({groups},):
+        leaves += trees(row)
+    return leaves
+"""
 MEAN = """
 def predict(row):
     return {mean}
@@ -95,7 +103,9 @@ def python_source(forest: Forest, labels: list[str]) -> str:
     names = list(ascii_letters[:width]) if few else [f"x[{j}]" for j in range(width)]
     parameters = ",".join(names) + "," if few else "x"
     writer = TreeWriter(forest.voting, names, parameters)
-    trees = "".join(f"        {writer.expression(tree)},\n" for tree in forest.trees)
+    lines = [f"        {writer.expression(tree)},\n" for tree in forest.trees]
+    step = max(1, len(lines) * GROUP_CHARACTERS // sum(map(len, lines)))
+    groups = {f"_trees{k}": "".join(lines[k : k + step]) for k in range(0, len(lines), step)}
     parts = [
         HEAD.format(
             names=ascii(labels),
@@ -107,7 +117,11 @@ def python_source(forest: Forest, labels: list[str]) -> str:
             first=FIRST_LEVEL_BIT,
         ),
         *writer.functions,
-        f"\ndef _leaves(row):\n    {parameters} = row\n    return [\n{trees}    ]\n",
+        *(
+            f"\ndef {name}(row):\n    {parameters} = row\n    return [\n{trees}    ]\n"
+            for name, trees in groups.items()
+        ),
+        LEAVES.format(groups=", ".join(groups)),
     ]
     if forest.classes is None:
         count = len(forest.trees)

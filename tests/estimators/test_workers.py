@@ -58,7 +58,7 @@ def test_data_travels_once_a_batch():
 
     with Counting() as pool:
         results(n_estimators=120, executor=pool, n_jobs=2, max_depth=1)
-    assert pool.tasks == 12
+    assert pool.tasks == 17
 
 
 @pytest.mark.parametrize(
