@@ -12,7 +12,7 @@ from typing import Any
 
 from ..errors import InputError
 from .cells import MISSING, MISSING_AMONG_NUMBERS, NumberReader, is_number, plain_numbers
-from .records import Records, folded
+from .records import Record, Records, folded
 from .totals import without_totals
 
 MOST_CELLS, LARGEST_FILE = 20_000_000, 2**30
@@ -51,26 +51,12 @@ def read_table(records: Records, choices: Choices) -> Table:
     target, names = records.index(choices.target), records.names
     ignored, forced = ({*map(records.index, own)} for own in (choices.ignore, choices.categorical))
     kept = forced | {*map(records.index, choices.keep)}
-    most_rows = MOST_CELLS // len(names)
-    rows = list(islice(records.rows, most_rows + 1))
-    if len(rows) > most_rows:
-        raise InputError(f"{records.source} has more than {MOST_CELLS:,} cells, the limit for fit")
-
-    rows = without_totals(records, rows, target)
-    labels, verbatim = [cells[target] for _, cells in rows], target in forced
-    if verbatim or not holds_numbers(labels, strictly=choices.task == "classification"):
+    verbatim = target in forced
+    rows, text_target = labelled_rows(records, target, verbatim, choices.task)
+    if text_target:
         forced.add(target)
-    wanted = [
-        row
-        for row, cell in zip(rows, labels)
-        if (cell if verbatim else not is_gap(cell, numeric=target not in forced))
-    ]
-    if not wanted:
-        raise InputError(f"{records.source} has no row with a value for {names[target]!r}")
-    if dropped := len(rows) - len(wanted):
-        records.notices.append(f"dropped {dropped} row(s) without a value for {names[target]!r}")
 
-    lines, columns = [line for line, _ in wanted], list(zip(*(cells for _, cells in wanted)))
+    lines, columns = [line for line, _ in rows], list(zip(*(cells for _, cells in rows)))
     numeric = {
         place: place not in forced and holds_numbers(cells)
         for place, cells in enumerate(columns)
@@ -83,7 +69,7 @@ def read_table(records: Records, choices: Choices) -> Table:
         raise InputError(f"{records.source} has no column to predict {names[target]!r} from")
     if len({names[place] for place in numeric}) < len(numeric):
         for place in numeric:
-            records.index(names[place])
+            records.index(names[place])  # refuses a name that is used twice
 
     reader = NumberReader(records.comma_separated, choices.decimal)
     reader.learn(cell for place in numeric if numeric[place] for cell in columns[place])
@@ -104,6 +90,26 @@ def read_table(records: Records, choices: Choices) -> Table:
     return Table(
         values, names[target], list(map(label, y)) if task == "classification" else y, task
     )
+
+
+def labelled_rows(
+    records: Records, target: int, verbatim: bool, task: str | None
+) -> tuple[list[Record], bool]:
+    """The rows that have a target, and whether that is text. If `verbatim`, even NA is one."""
+    most_rows, name = MOST_CELLS // len(records.header), records.names[target]
+    rows = list(islice(records.rows, most_rows + 1))
+    if len(rows) > most_rows:
+        raise InputError(f"{records.source} has more than {MOST_CELLS:,} cells, the limit for fit")
+    rows = without_totals(records, rows, target)
+    labels = [cells[target] for _, cells in rows]
+    text = verbatim or not holds_numbers(labels, strictly=task == "classification")
+    gaps = {""} if verbatim else {cell for cell in set(labels) if is_gap(cell, numeric=not text)}
+    labelled = [row for row, cell in zip(rows, labels) if cell not in gaps]
+    if not labelled:
+        raise InputError(f"{records.source} has no row with a value for {name!r}")
+    if dropped := len(rows) - len(labelled):
+        records.notices.append(f"dropped {dropped} row(s) without a value for {name!r}")
+    return labelled, text
 
 
 def label(value: Any) -> Any:
