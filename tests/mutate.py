@@ -33,7 +33,7 @@ settings.register_profile("mutate", settings(), max_examples=25, phases=phases)
 settings.load_profile("mutate")
 
 def pytest_runtest_setup():
-    from reference_bagging.core import exact, screen, tree
+    from reference_bagging.engine import exact, screen, tree
     for cached in exact.log2, screen.entropy_terms, tree.leaf_for:
         cached.cache_clear()
 """

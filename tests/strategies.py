@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from hypothesis import strategies as st
 
-from reference_bagging.core.data import root_sample, training_data
+from reference_bagging.engine.data import root_sample, training_data
 from reference_bagging.estimators.inputs import class_targets, training_table
 from reference_bagging.oracle.strategies import datasets
 

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 import reference_bagging as rb
-from reference_bagging.core.tree import Leaf
+from reference_bagging.engine.tree import Leaf
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "tests" / "data"

@@ -5,13 +5,13 @@ from __future__ import annotations
 from fractions import Fraction
 from math import comb
 
-from ..errors import whole
+from ..errors import whole_number
 
 
 def multiplicity(n: int, times: int) -> Fraction:
     """[multiplicity] The chance that a given row is drawn exactly `times` times."""
-    n = whole("n", n, 1)
-    times = whole("times", times, 0, n)
+    n = whole_number("n", n, 1)
+    times = whole_number("times", times, 0, n)
     return Fraction(comb(n, times) * (n - 1) ** (n - times), n**n)
 
 
@@ -27,4 +27,4 @@ def expected_distinct(n: int) -> Fraction:
 
 def joint_omission(n: int) -> Fraction:
     """[joint-omission] The chance that two given rows are both left out."""
-    return Fraction(whole("n", n, 2) - 2, n) ** n
+    return Fraction(whole_number("n", n, 2) - 2, n) ** n

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from ..core.aggregation import mean
-from ..errors import whole
+from ..engine.aggregation import mean
+from ..errors import whole_number
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,8 @@ def variance_components(
     predictions: Sequence[Sequence[Sequence[float]]], truths: Sequence[float]
 ) -> Components:
     """[variance-components] From predictions[test point][training set][member]."""
-    n_sets = whole("the number of training sets", len(predictions[0]), 2)
-    n_members = whole("the number of members", len(predictions[0][0]), 2)
+    n_sets = whole_number("the number of training sets", len(predictions[0]), 2)
+    n_members = whole_number("the number of members", len(predictions[0][0]), 2)
     biases, within, curves = [], [], []
     for by_set, truth in zip(predictions, truths):
         running = [[total / k for k, total in enumerate(accumulate(own), 1)] for own in by_set]

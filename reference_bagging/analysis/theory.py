@@ -8,7 +8,7 @@ from itertools import product
 from math import ceil, comb, inf
 from typing import Any, NamedTuple
 
-from ..errors import InputError, between, whole
+from ..errors import InputError, between, whole_number
 
 Number = Any  # a float or a Fraction
 
@@ -25,7 +25,7 @@ def variance_floor(s2: Number, rho: Number) -> Number:
 
 def variance_gain(s2: Number, rho: Number, members: int) -> Number:
     """[variance-gain] How much less the mean varies than one member does."""
-    members = whole("members", members, 1)
+    members = whole_number("members", members, 1)
     return (s2 - variance_floor(s2, rho)) * Fraction(members - 1, members)
 
 
@@ -40,13 +40,13 @@ def expected_over_bags(
     y: Sequence[Number], statistic: Callable[[Sequence[Any]], Number]
 ) -> Fraction:
     """[mean-unchanged] [stable-learner] The ideal bagged value: the mean over all n ** n bags."""
-    n = whole("the length of y", len(y), 1, 7)
+    n = whole_number("the length of y", len(y), 1, 7)
     return sum(Fraction(statistic(bag)) for bag in product(y, repeat=n)) / Fraction(n**n)
 
 
 def bootstrap_mean_correlation(n: int) -> Fraction:
     """[stable-learner] rho for the means of two bags, over training sets of n rows."""
-    return Fraction(whole("n", n, 1), 2 * n - 1)
+    return Fraction(whole_number("n", n, 1), 2 * n - 1)
 
 
 class SquaredError(NamedTuple):
@@ -63,7 +63,7 @@ def split_squared_error(target: Number, predictions: Sequence[Number]) -> Square
     Over members, the spread is what bagging gains. Over training sets, with the noise-free truth
     as the target, the parts are the squared bias and the variance.
     """
-    count = whole("the number of predictions", len(predictions), 1)
+    count = whole_number("the number of predictions", len(predictions), 1)
     target = Fraction(between("the target", target, -inf, inf))
     values = [Fraction(between("each prediction", value, -inf, inf)) for value in predictions]
     centre = sum(values, Fraction(0)) / count
@@ -74,7 +74,7 @@ def split_squared_error(target: Number, predictions: Sequence[Number]) -> Square
 def majority_accuracy(q: Number, voters: int) -> Number:
     """[majority] The chance that most of some independent voters are right; a tie counts half."""
     right, total = between("q", q, 0, 1).as_integer_ratio()
-    voters, wrong = whole("voters", voters, 1, 10_000), total - right
+    voters, wrong = whole_number("voters", voters, 1, 10_000), total - right
     doubled, power = 0, 1  # Horner's rule, from all voters right down to half of them
     for k in range(voters, (voters - 1) // 2, -1):
         doubled = doubled * right + comb(voters, k) * power * (1 if 2 * k == voters else 2)

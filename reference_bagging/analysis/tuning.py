@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from math import inf, isqrt
 
-from ..core.aggregation import mean
-from ..core.oob import total_loss
+from ..engine.aggregation import mean
+from ..engine.oob import total_loss
 
 STEP, FEWEST_TREES, MOST_TREES = 50, 100, 2000
 FEWEST_ROWS_COMPARED = 20

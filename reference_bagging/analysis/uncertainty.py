@@ -7,8 +7,8 @@ from fractions import Fraction
 from math import e, lcm
 from typing import NamedTuple
 
-from ..core.bootstrap import Bag
-from ..core.exact import as_integers, rounded
+from ..engine.bootstrap import Bag
+from ..engine.exact import as_integers, rounded
 from ..errors import InputError
 
 

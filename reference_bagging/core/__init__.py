@@ -1,10 +1,16 @@
-"""The mathematics of bagging, as pure functions over lists and dataclasses.
+"""The definition of bagging, as plain functions over lists and frozen records.
 
-Start with bagging.py, which is the whole method in a page. Then read its parts: bootstrap, data,
-impurity, cuts, splits, tree, aggregation, oob, importance.
+Start with bagging.py, which is the whole method. Its parts answer one question each:
 
-The rest can wait. exact and randomness are tools, and levels extends splits to categories.
-screen, ideal, sorting and routing add speed without changing a result.
+    bootstrap, table          Which rows does a tree see?
+    impurity, cuts, splits    Which question should a node ask?
+    tree                      When does the asking stop?
+    aggregation               How do many answers become one?
+    oob, importance           How good is the forest, and which features matter?
 
-A word in square brackets, such as [gain], names the entry of spec/ that a function implements.
+The rest can wait: levels (categories), bag_plans (weights, strata and groups), and three tools,
+exact, logarithms and randomness.
+
+A line that starts with a word in square brackets, such as [gain], quotes that entry of spec/.
+The letters are the spec's: n rows, p features, B trees, and N draws in a node.
 """

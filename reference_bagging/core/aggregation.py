@@ -1,54 +1,60 @@
-"""The AGG in bagging: many members' answers become one."""
+"""The AGG in bagging: the answers of many trees become one."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import lcm
-from typing import Any
+from fractions import Fraction
 
-from .exact import sum_over
+from .exact import rounded
+from .tree import Leaf
 
-# One member's answer for one row, by the way answers are combined:
-# "mean", a number; "hard", a class number; "soft", a whole-number weight for each class.
-Answer = Any
+
+def aggregate(leaves: Sequence[Leaf], voting: str) -> float:
+    """The bagged prediction, from the leaf that a row reaches in each tree.
+
+    [bagging] f(x) = the mean or the vote of the B trees' answers for x
+    """
+    if voting == "mean":
+        return mean([leaf.value for leaf in leaves])
+    return winner(support(leaves, voting))
 
 
 def mean(values: Sequence[float]) -> float:
-    """[mean] The members' average."""
-    return sum_over(values, len(values))
+    """The average, added up exactly so that the order of the trees cannot matter.
+
+    [mean] f(x) = round((1/B) sum_b f_b(x))
+    """
+    return rounded(sum(map(Fraction, values), Fraction(0)) / len(values))
 
 
-def winner(support: Sequence[Any]) -> int:
-    """[vote] The class with the most support; the lowest one on a tie."""
-    return support.index(max(support))
+def support(leaves: Sequence[Leaf], voting: str) -> list[Fraction]:
+    """Each class's votes. A tree has one vote, which it gives whole ("hard") or divides ("soft").
+
+    [vote] votes_k = the number of members b for which f_b(x) = k
+    [soft-vote] votes_k = sum_b c_bk / N_b
+    """
+    votes = [Fraction(0)] * len(leaves[0].counts)
+    for leaf in leaves:
+        if voting == "hard":
+            votes[int(leaf.value)] += 1
+        else:
+            for label, count in enumerate(leaf.counts):
+                votes[label] += Fraction(count, leaf.draws)
+    return votes
 
 
-def hard_support(votes: Sequence[int], n_classes: int) -> list[int]:
-    """[vote] How many members vote for each class."""
-    support = [0] * n_classes
-    for vote in votes:
-        support[vote] += 1
-    return support
+def winner(votes: Sequence[Fraction | float]) -> int:
+    """The predicted class.
+
+    [vote] f(x) = the class with the most votes; the lowest on a tie
+    """
+    return votes.index(max(votes))
 
 
-def soft_support(weights: Sequence[Sequence[int]]) -> list[int]:
-    """[soft-vote] The sum of the members' class shares, over a common denominator."""
-    common = lcm(*map(sum, weights))
-    scales = [common // sum(member) for member in weights]
-    return [sum(map(int.__mul__, scales, of_class)) for of_class in zip(*weights)]
+def shares(votes: Sequence[Fraction | int]) -> list[float]:
+    """The predicted probability of each class.
 
-
-def support_for(voting: str, answers: Sequence[Answer], n_classes: int) -> list[int]:
-    """[vote] [soft-vote] Each class's support, by either kind of vote."""
-    return soft_support(answers) if voting == "soft" else hard_support(answers, n_classes)
-
-
-def shares(support: Sequence[int]) -> list[float]:
-    """[vote-share] Each class's part of the total support."""
-    total = sum(support)
-    return [part / total for part in support]
-
-
-def aggregate(voting: str, answers: Sequence[Answer], n_classes: int) -> float:
-    """[mean] [vote] The bagged prediction: a number, or a class number."""
-    return mean(answers) if voting == "mean" else winner(support_for(voting, answers, n_classes))
+    [vote-share] share_k(x) = round(votes_k / B)
+    """
+    total = sum(votes)
+    return [rounded(Fraction(part) / total) for part in votes]

@@ -1,42 +1,97 @@
-"""Bagging in one page: resample the rows, grow a tree on each resample, and combine the trees.
+"""Bagging: resample the rows, grow a tree on each resample, and combine the trees' answers.
 
->>> from .aggregation import mean
->>> from .bootstrap import bag_of
->>> from .data import training_data
->>> from .tree import path_of
->>> data = training_data([[1], [2], [3], [4], [5], [6], [7], [8]], [1, 2, 2, 4, 6, 7, 7, 9])
->>> seed, answers = 0, []
->>> for member in range(100):
-...     bag = bag_of(member_draws(seed, member, n_rows=8, n_draws=8), n_rows=8)
-...     tree = member_tree(seed, member, data, bag, Rules())
-...     answers.append(tree[path_of(tree, [4])[-1]].value)
->>> answers[:6], mean(answers)
-([4.0, 4.0, 2.0, 4.0, 6.0, 4.0], 3.72)
+Each resample is a *bag*, and each pick of a row for it is a *draw*. The trees, or *members*,
+disagree because their bags differ, and their mean varies less than any one of them does.
 
-Each tree is a *member*; each row it picked is a *draw*; its draws together are its *bag*. The
-members disagree, because a tree is unstable, and their mean varies less than any one of them
-(spec/theory.md). With Rules(max_features=m) the same loop grows a random forest.
+Here the first feature (column) of X explains the target y, and the second is noise:
+
+>>> X = [[1, 5], [2, 3], [3, 8], [4, 1], [5, 7], [6, 2], [7, 6], [8, 4]]
+>>> table = Table(X, y=[1, 2, 2, 4, 6, 7, 7, 9])
+>>> forest = fit_forest(table, n_trees=20, rules=Rules())
+>>> predict(forest, [4, 4])
+3.2
+>>> round(oob_error(forest, table), 2)
+2.93
+>>> [round(value, 2) for value in impurity_importance(forest.trees, n_features=2)]
+[52.03, 6.03]
+>>> [round(value, 2) for value in permutation_importance(forest, table)]
+[9.72, 0.17]
+
+With Rules(max_features=1), each node may use only one feature, drawn at random: a random forest.
+For classes, number them from 0 and pass Table(X, y, n_classes=...) and Rules(criterion="gini").
 """
 
 from __future__ import annotations
 
-from functools import partial
+from dataclasses import dataclass
 
-from .bootstrap import Bag, bootstrap, subsample
-from .cuts import Rules
-from .data import Data
-from .randomness import BAG, FEATURES, feature_order, key_for
-from .tree import Tree, grow
+from .aggregation import aggregate
+from .bootstrap import Bag, bag_of, bootstrap, oob_rows
+from .importance import error_rise, impurity_importance, mean_rise
+from .oob import error, oob_predictions
+from .randomness import BAG, FEATURES, PERMUTATION, key_for, shuffled
+from .rules import Rules
+from .table import Row, Table
+from .tree import Tree, grow, leaf_reached
 
-
-def member_draws(
-    seed: int, member: int, n_rows: int, n_draws: int, replace: bool = True
-) -> list[int]:
-    """[key] [bootstrap] The rows that one member draws, whatever the other members do."""
-    return (bootstrap if replace else subsample)(key_for(seed, BAG, member), n_rows, n_draws)
+__all__ = ["fit_forest", "impurity_importance", "oob_error", "permutation_importance", "predict"]
 
 
-def member_tree(seed: int, member: int, data: Data, bag: Bag, rules: Rules) -> Tree:
-    """[key] [grow] The tree of one bag, with that member's own feature draws."""
-    key = key_for(seed, FEATURES, member)
-    return grow(data, bag, rules, partial(feature_order, key, len(data.columns)))
+@dataclass(frozen=True)
+class Forest:
+    """The trees, the bag that each learned from, and how their answers are combined."""
+
+    trees: list[Tree]
+    bags: list[Bag]
+    voting: str  # "mean" for numbers; "soft" or "hard" for classes
+    seed: int
+
+
+def fit_forest(table: Table, n_trees: int, rules: Rules, seed: int = 0) -> Forest:
+    """Draw a bag and grow a tree on it, again and again.
+
+    [bagging] for b = 0, ..., B - 1: draw bag b, and grow tree b on it
+    """
+    n_rows = len(table.y)
+    trees, bags = [], []
+    for member in range(n_trees):
+        drawn_rows = bootstrap(key_for(seed, BAG, member), n_rows, n_draws=n_rows)
+        bag = bag_of(drawn_rows, n_rows)
+        trees.append(grow(table, bag, rules, key_for(seed, FEATURES, member)))
+        bags.append(bag)
+    return Forest(trees, bags, "soft" if table.n_classes else "mean", seed)
+
+
+def predict(forest: Forest, row: Row) -> float:
+    """Ask every tree, and combine the answers into a number or a class.
+
+    [bagging] f(x) = the mean or the vote of the B trees' answers for x
+    """
+    leaves = [leaf_reached(tree, row) for tree in forest.trees]
+    return aggregate(leaves, forest.voting)
+
+
+def oob_error(forest: Forest, table: Table) -> float | None:
+    """The out-of-bag (OOB) error: predict each training row by the trees that never saw it.
+
+    [oob-error] error = round(the mean of loss(y_i, oob_i) over the rows where oob_i is defined)
+    """
+    predicted = oob_predictions(forest.trees, forest.bags, table.X, forest.voting)
+    return error(table.y, predicted, table.n_classes)
+
+
+def permutation_importance(forest: Forest, table: Table) -> list[float | None]:
+    """For each feature: shuffle it among a tree's OOB rows, and see how much that tree suffers.
+
+    [permutation-importance] importance_j = round(the mean of rise_bj over b)
+    """
+    rises: list[list[float]] = [[] for _ in table.X[0]]
+    for member, (tree, bag) in enumerate(zip(forest.trees, forest.bags)):
+        rows = oob_rows(bag)
+        if not rows:
+            continue
+        unseen = Table([table.X[i] for i in rows], [table.y[i] for i in rows], table.n_classes)
+        donors = shuffled(key_for(forest.seed, PERMUTATION, member), len(rows))
+        for feature, feature_rises in enumerate(rises):
+            feature_rises.append(error_rise(tree, unseen, [feature], donors))
+    return [mean_rise(feature_rises) for feature_rises in rises]

@@ -1,75 +1,106 @@
-"""Cuts on a category: some of its levels go left, the others right."""
+"""Cuts on a category, such as a colour: some of its values, or *levels*, go left."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
 from itertools import combinations
-from math import inf, lcm
+from math import isnan
 
-from .cuts import LevelCut, Rules, Split
-from .data import Halves, Sample, Totals, classes_present, minus, plus, totals_of
-from .impurity import largest_gains
+from .cuts import Cut, LevelCut
+from .table import Sample, Table, Totals, totals_by_value, totals_of
 
-MOST_LEVELS_FOR_SUBSETS = 10
-
-
-def level_groups(sample: Sample, feature: int) -> list[list[int]]:
-    """[level-cuts] The node's rows by level: the missing ones first, then in order of level."""
-    column = sample.data.columns[feature]
-    groups: dict[float, list[int]] = {}
-    for row in sample.rows:
-        groups.setdefault(column[row], []).append(row)
-    missing = [groups.pop(inf)] if inf in groups else []
-    return missing + [groups[level] for level in sorted(groups)]
+FEW_LEVELS = 10
 
 
-def tries_subsets(sample: Sample, feature: int) -> bool:
-    """[level-cuts] Whether the node has more than two classes, and few enough levels."""
-    if not sample.data.n_classes or classes_present(sample.totals) <= 2:
-        return False
-    levels = set(map(sample.data.columns[feature].__getitem__, sample.rows)) - {inf}
-    return len(levels) <= MOST_LEVELS_FOR_SUBSETS
+def level_cuts(sample: Sample, feature: int, node: Totals) -> Iterator[tuple[Cut, Totals]]:
+    """Each cut on a category, with the totals of its left side. None stands for "missing".
+
+    [level-cuts] missing values are one more level, before the others
+    """
+    by_value, missing = totals_by_value(sample, feature)
+    present = {int(value): by_value[value] for value in sorted(by_value)}
+    by_level: dict[int | None, Totals] = {None: missing} if missing.draws else {}
+    by_level.update(present.items())
+    for chosen in left_level_sets(by_level, node, len(present)):
+        left = sum((by_level[level] for level in chosen), Totals())
+        larger_left = 2 * left.draws >= node.draws
+        left_levels = frozenset(level for level in chosen if level is not None)
+        right_levels = frozenset(present) - left_levels
+        missing_left = None in chosen if missing.draws else larger_left
+        yield LevelCut(feature, left_levels, right_levels, missing_left, larger_left), left
 
 
-def level_orders(sample: Sample, feature: int) -> Iterator[list[int]]:
-    """[level-cuts] The rows, with their levels in order of mean y or of one class's share."""
-    groups, whole = level_groups(sample, feature), sample.totals
-    if len(groups) < 2 or tries_subsets(sample, feature):
+def left_level_sets(
+    by_level: dict[int | None, Totals], node: Totals, n_present: int
+) -> Iterator[Sequence[int | None]]:
+    """The sets of levels that are worth sending left.
+
+    [level-cuts] regression, or two classes: each first part of the levels in order of mean y,
+    or of the higher class's share
+    more classes, up to 10 levels: each non-empty subset that leaves the highest level right
+    more classes, over 10 levels: each first part of one order for each class, by its share
+    """
+    levels = list(by_level)
+    classes = [label for label, count in enumerate(node.counts) if count]
+    if len(classes) > 2 and n_present <= FEW_LEVELS:
+        for size in range(1, len(levels)):
+            yield from combinations(levels[:-1], size)
         return
-    totals = [totals_of(sample.data, sample.bag, group) for group in groups]
-    common = lcm(*[own[0] for own in totals])  # means over one denominator compare as integers
-    places = [k for k in range(1, len(whole)) if whole[k] or not sample.data.n_classes]
-    for place in places if len(places) > 2 else places[-1:]:
-        means = [own[place] * (common // own[0]) for own in totals]
-        ranked = sorted(range(len(groups)), key=means.__getitem__)
-        yield [row for level in ranked for row in groups[level]]
+    ordering_classes: Sequence[int | None] = classes if len(classes) > 2 else classes[-1:]
+    for label in ordering_classes or [None]:
+        means = {level: mean_target(totals, label) for level, totals in by_level.items()}
+        order = sorted(levels, key=means.__getitem__)
+        for size in range(1, len(order)):
+            yield order[:size]
 
 
-def subset_splits(sample: Sample, feature: int, rules: Rules, every: bool = False) -> list[Split]:
-    """[level-cuts] The best cuts, or every cut, that send a subset of the levels left."""
-    groups, whole = level_groups(sample, feature), sample.totals
-    totals = [totals_of(sample.data, sample.bag, group) for group in groups]
-    sizes = [len(group) if rules.size_in_rows else own[0] for group, own in zip(groups, totals)]
-    sums: dict[tuple[int, ...], Totals] = {(): minus(whole, whole)}
-    allowed: list[tuple[tuple[int, ...], Halves]] = []
-    for count in range(1, len(groups)):
-        for chosen in combinations(range(len(groups) - 1), count):  # the last level stays right
-            sums[chosen] = left = plus(sums[chosen[:-1]], totals[chosen[-1]])
-            size = sum(map(sizes.__getitem__, chosen))
-            if min(size, sum(sizes) - size) >= rules.min_samples_leaf:
-                allowed.append((chosen, (left, minus(whole, left))))
-    splits = []
-    for chosen, halves in allowed if every else largest_gains(rules.criterion, allowed):
-        left_rows = [row for level in chosen for row in groups[level]]
-        others = [row for level, group in enumerate(groups) if level not in chosen for row in group]
-        splits.append(Split(feature, left_rows + others, len(left_rows), halves))
-    return splits
+def mean_target(totals: Totals, label: int | None) -> Fraction:
+    """The mean of y or, given a class, that class's share.
+
+    [level-cuts] in order of mean y, or of the higher class's share
+    """
+    return Fraction(totals.sum if label is None else totals.counts[label], totals.draws)
 
 
-def level_cut(split: Split, column: list[float], larger_left: bool) -> LevelCut:
-    """[level-cuts] [missing] The question that makes this split."""
-    left = frozenset(map(column.__getitem__, split.order[: split.position]))
-    right = frozenset(map(column.__getitem__, split.order[split.position :]))
-    missing_left = inf in left or (larger_left and inf not in right)
-    left, right = (frozenset(map(int, side - {inf})) for side in (left, right))
-    return LevelCut(split.feature, left, right, missing_left, larger_left)
+def with_safe_categories(root: Sample) -> Table:
+    """The table as one tree sees it. A category that would only fit noise is cut like a number.
+
+    [many-levels] a category of over 10 levels is cut by thresholds on its sorted levels, unless
+    """
+    table, kept = root.table, set()
+    for feature in table.categories:
+        levels = {row[feature] for row in table.X if not isnan(row[feature])}
+        if len(levels) <= FEW_LEVELS or levels_predict(table, list(root.draws), feature):
+            kept.add(feature)
+    return replace(table, categories=frozenset(kept))
+
+
+def levels_predict(table: Table, rows: list[int], feature: int) -> bool:
+    """Whether a row's target can be guessed from the other rows of its level. Each row counts once.
+
+    [many-levels] at most a fifth of the bag's distinct rows are alone in their level, and
+    sum (y_i - guess_i)^2 <= (19/20) sum (y_i - mean)^2,
+    guess_i = (the sum of y over the other rows of i's level + mean) / (the rows of that level)
+    """
+    level_of = {
+        row: None if isnan(table.X[row][feature]) else table.X[row][feature] for row in rows
+    }
+    sizes = Counter(level_of.values())
+    if 5 * list(sizes.values()).count(1) > len(rows):
+        return False
+    by_value, missing = totals_by_value(Sample(table, dict.fromkeys(rows, 1)), feature)
+    everything = totals_of(Sample(table, dict.fromkeys(rows, 1)))
+    error_of_guesses = error_of_mean = Fraction(0)
+    classes: Sequence[int | None] = range(table.n_classes)
+    for label in classes or [None]:  # each class counts as a target of 0s and 1s
+        mean = mean_target(everything, label)
+        for row, level in level_of.items():
+            y = Fraction(table.y[row] if label is None else table.y[row] == label)
+            group = missing if level is None else by_value[level]
+            guess = (mean_target(group, label) * group.draws - y + mean) / group.draws
+            error_of_guesses += (y - guess) ** 2
+            error_of_mean += (y - mean) ** 2
+    return error_of_guesses <= Fraction(19, 20) * error_of_mean

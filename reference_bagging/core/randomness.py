@@ -1,18 +1,19 @@
-"""Every random choice is a function of a key, so no choice depends on an earlier one."""
+"""Random choices that any machine can repeat. Each is worked out from a key, a 64-bit number."""
 
 from __future__ import annotations
-
-from collections.abc import Iterator
 
 MASK = 2**64 - 1
 STEP = 0x9E3779B97F4A7C15
 
-# What a key is for: the first label under the seed.
+# What a key is for. Each purpose has keys of its own, so no choice disturbs another.
 BAG, FEATURES, PERMUTATION, LEARNER = range(4)
 
 
 def word(key: int, index: int) -> int:
-    """[generator] Output number `index`, from 0, of SplitMix64 started at `key`."""
+    """Random number `index` of the stream that `key` names: 64 bits, from the SplitMix64 generator.
+
+    [generator] word(key, i): z = key + (i + 1) * 0x9E3779B97F4A7C15
+    """
     z = (key + (index + 1) * STEP) & MASK
     z = ((z ^ (z >> 30)) * 0xBF58476D1CE4E5B9) & MASK
     z = ((z ^ (z >> 27)) * 0x94D049BB133111EB) & MASK
@@ -20,24 +21,46 @@ def word(key: int, index: int) -> int:
 
 
 def key_for(seed: int, purpose: int, member: int) -> int:
-    """[key] The key of one member's choices of one kind."""
+    """The key for one tree's choices of one kind.
+
+    [key] key(seed, purpose, b) = word(word(word(seed, 0), purpose), b)
+    """
     return word(word(word(seed, 0), purpose), member)
 
 
-def shuffled(key: int, size: int) -> Iterator[int]:
-    """[shuffle] 0 .. size - 1 in a uniformly random order, each drawn only when asked for."""
+def below(key: int, index: int, limit: int) -> int:
+    """A random whole number under `limit`, which may be far longer than one word.
+
+    [below] z = u = word(key, i); for j = 1, 2, ... while 2^(64 j) < 2^32 limit:
+    z = 2^64 z + word(u, j); below(key, i, limit) = z mod limit
+    """
+    number = first = word(key, index)
+    length = 1
+    while 2 ** (64 * length) < 2**32 * limit:
+        number = 2**64 * number + word(first, length)
+        length += 1
+    return number % limit
+
+
+def shuffled(key: int, size: int) -> list[int]:
+    """The numbers 0 .. size - 1 in a random order.
+
+    [shuffle] for i = 0, 1, ..., k - 1: swap items[i] with items[i + word(key, i) mod (k - i)]
+    """
     items = list(range(size))
     for place in range(size):
         pick = place + word(key, place) % (size - place)
-        yield items[pick]
-        items[pick] = items[place]
+        items[place], items[pick] = items[pick], items[place]
+    return items
 
 
-def feature_order(key: int, n_features: int, path: int) -> Iterator[int]:
-    """[feature-order] The order in which the node at `path` draws its features.
+def feature_order(key: int, n_features: int, path: int) -> list[int]:
+    """The order in which the node at `path` draws its features. Each node has another.
 
-    The root's path is 1; the children of path t are 2t (left) and 2t + 1 (right).
+    [feature-order] for each base-2^64 digit d of path, lowest first: k = word(k, d)
+    order = shuffle(k, p)
     """
     while path:
-        key, path = word(key, path & MASK), path >> 64
-    yield from shuffled(key, n_features)
+        key = word(key, path & MASK)
+        path >>= 64
+    return shuffled(key, n_features)

@@ -1,20 +1,18 @@
-"""A decision tree: cut the rows in two, then cut each half, until there is a reason to stop."""
+"""A decision tree: cut the draws in two, then cut each half, until there is a reason to stop."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from heapq import heappop, heappush
-from typing import Any, Union
+from typing import Union
 
-from .aggregation import winner
 from .bootstrap import Bag
-from .cuts import Cut, Rules, Split, goes_left
-from .data import Data, Row, Sample, Totals, children, root_sample
+from .cuts import Cut, divide, goes_left
 from .exact import rounded
-from .impurity import gain, gain_order
-from .splits import choose_split, cut_for
+from .levels import with_safe_categories
+from .randomness import feature_order
+from .rules import Rules
+from .splits import Candidate, best_cut, place_of_best
+from .table import Row, Sample, Table, Totals, totals_of
 
 
 @dataclass(frozen=True)
@@ -22,13 +20,13 @@ class Leaf:
     """A node that answers."""
 
     draws: int
-    value: float  # the mean of y, or the number of the commonest class
-    counts: tuple[int, ...] = ()  # draws of each class
+    value: float  # the mean of y, or the commonest class
+    counts: tuple[int, ...] = ()  # the draws of each class
 
 
 @dataclass(frozen=True)
 class Branch:
-    """A node that asks. Its children are places in the tree's list, so nothing need recurse."""
+    """A node that asks. `left` and `right` are the places of its children in the tree's list."""
 
     cut: Cut
     left: int
@@ -38,67 +36,97 @@ class Branch:
 
 
 Tree = list[Union[Leaf, Branch]]  # the root comes first
-# From a node's path to the features it draws. The root's path is 1; t has children 2t and 2t + 1.
-FeatureOrder = Callable[[int], Iterator[int]]
 
 
-@lru_cache(maxsize=2**13)  # the same small leaves recur in tree after tree, and can be shared
-def leaf_for(totals: Totals, n_classes: int, y_denominator: int) -> Leaf:
-    """[leaf] The best single answer for some draws."""
-    if n_classes:
-        return Leaf(totals[0], winner(totals[1:]), totals[1:])
-    return Leaf(totals[0], rounded(totals[1], totals[0] * y_denominator))
+@dataclass(frozen=True)
+class OpenLeaf:
+    """A leaf of a growing tree that has no reason to stop, with the cut that it will make."""
+
+    place: int
+    path: int  # the way to it: 1 for the root; 2 path and 2 path + 1 for a node's children
+    sample: Sample
+    best: Candidate
 
 
-def is_pure(data: Data, rows: list[int]) -> bool:
-    """[stop] Whether all these rows have the same target."""
-    y, first = data.y, data.y[rows[0]]
-    for row in rows:  # noqa: SIM110 (three times as fast as all() on small nodes)
-        if y[row] != first:
-            return False
-    return True
+def grow(table: Table, bag: Bag, rules: Rules, key: int) -> Tree:
+    """The tree of one bag. `key` seeds the features that its nodes draw.
 
+    [grow] start with one leaf that holds the bag; while some leaf has no reason to stop, cut it
+    [leaf-budget] with max_leaf_nodes, cut next the leaf whose chosen cut has the largest exact gain
+    """
+    tree: Tree = []
+    open_leaves: list[OpenLeaf] = []
 
-def within_limits(rules: Rules, size: int, depth: int) -> bool:
-    """[stop] Whether the user's limits let a node of this size and depth be cut."""
-    return size >= rules.min_samples_split and (rules.max_depth is None or depth < rules.max_depth)
+    def add_leaf(sample: Sample, path: int) -> None:
+        tree.append(leaf_for(totals_of(sample)))
+        depth = path.bit_length() - 1
+        if not must_stop(sample, depth, rules):
+            best = best_cut(sample, rules, feature_order(key, len(table.X[0]), path))
+            if best is not None:
+                open_leaves.append(OpenLeaf(len(tree) - 1, path, sample, best))
 
-
-def grow(data: Data, bag: Bag, rules: Rules, feature_order: FeatureOrder) -> Tree:
-    """[grow] [leaf-budget] The tree of one bag."""
-    tree: list[Any] = []  # a node that waits to be cut is None
-    waiting: list[tuple[Any, int, int, Sample, Split]] = []  # a heap; a queue if no leaf budget
-    largest_gain_first = gain_order(rules.criterion)
-
-    def add_node(sample: Sample, path: int) -> None:
-        size, depth = sample.totals[0], path.bit_length() - 1
-        may_cut = not is_pure(data, sample.rows) and within_limits(rules, size, depth)
-        if may_cut and (split := choose_split(sample, rules, feature_order(path))):
-            priority = largest_gain_first(split.halves) if rules.max_leaf_nodes else 0
-            heappush(waiting, (priority, len(tree), path, sample, split))
-            tree.append(None)
-        else:
-            tree.append(leaf_for(sample.totals, data.n_classes, data.denominator))
-
-    add_node(root_sample(data, bag, rules.max_features), path=1)
-    while waiting and (len(tree) + 1) // 2 != rules.max_leaf_nodes:  # that counts the leaves so far
-        _, place, path, sample, split = heappop(waiting)
-        _, order, position, halves = split
-        gained = rounded(*gain(rules.criterion, halves, data.denominator))
-        tree[place] = Branch(
-            cut_for(sample, split), len(tree), len(tree) + 1, sample.totals[0], gained
-        )
-        left, right = children(sample, order[:position], order[position:], halves)
-        add_node(left, 2 * path)
-        add_node(right, 2 * path + 1)
-    for _, place, _, sample, _ in waiting:  # the leaf budget ran out
-        tree[place] = leaf_for(sample.totals, data.n_classes, data.denominator)
+    add_leaf(root_sample(table, bag, rules), path=1)
+    n_leaves = 1
+    while open_leaves and n_leaves != rules.max_leaf_nodes:
+        turn = 0  # with no limit, every open leaf gets its turn, so the order does not matter
+        if rules.max_leaf_nodes is not None:
+            turn = place_of_best([leaf.best for leaf in open_leaves], rules.criterion)
+        leaf = open_leaves.pop(turn)
+        cut, gain, draws = leaf.best.cut, rounded(leaf.best.gain), tree[leaf.place].draws
+        tree[leaf.place] = Branch(cut, len(tree), len(tree) + 1, draws, gain)
+        left, right = divide(leaf.sample, cut)
+        add_leaf(left, 2 * leaf.path)
+        add_leaf(right, 2 * leaf.path + 1)
+        n_leaves += 1
     return tree
 
 
+def root_sample(table: Table, bag: Bag, rules: Rules) -> Sample:
+    """The draws that a tree starts from.
+
+    [grow] start with one leaf that holds the bag
+    """
+    root = Sample(table, {row: times for row, times in enumerate(bag) if times})
+    return Sample(with_safe_categories(root), root.draws) if rules.many_levels == "auto" else root
+
+
+def must_stop(sample: Sample, depth: int, rules: Rules) -> bool:
+    """Whether a node stays a leaf, whatever cuts it could make.
+
+    [stop] all its targets are equal; or N < min_samples_split; or its depth is max_depth
+    """
+    targets = {sample.table.y[row] for row in sample.draws}
+    too_small = sum(sample.draws.values()) < rules.min_samples_split
+    too_deep = rules.max_depth is not None and depth >= rules.max_depth
+    return len(targets) == 1 or too_small or too_deep
+
+
+def leaf_for(totals: Totals) -> Leaf:
+    """The best single answer for some draws.
+
+    [leaf] regression: round(S / N); classes: the k with the largest c_k, the lowest on a tie
+    """
+    if totals.counts:
+        return Leaf(totals.draws, totals.counts.index(max(totals.counts)), totals.counts)
+    return Leaf(totals.draws, rounded(totals.sum / totals.draws))
+
+
 def path_of(tree: Tree, row: Row) -> list[int]:
-    """[route] The places of the nodes that a row passes, root first; the leaf predicts."""
-    path = [0]
-    while isinstance(node := tree[path[-1]], Branch):
-        path.append(node.left if goes_left(node.cut, row[node.cut.feature]) else node.right)
-    return path
+    """The places of the nodes that a row passes, from the root to a leaf.
+
+    [route] go left if x_j <= t, otherwise right
+    """
+    places = [0]
+    while isinstance(node := tree[places[-1]], Branch):
+        places.append(node.left if goes_left(node.cut, row[node.cut.feature]) else node.right)
+    return places
+
+
+def leaf_reached(tree: Tree, row: Row) -> Leaf:
+    """The leaf that answers for a row.
+
+    [route] a tree's answer for a row is the leaf that the row reaches
+    """
+    leaf = tree[path_of(tree, row)[-1]]
+    assert isinstance(leaf, Leaf)
+    return leaf

@@ -9,12 +9,12 @@ from functools import cached_property
 from itertools import repeat
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
-from ..core.aggregation import Answer, aggregate, mean, shares, support_for
-from ..core.data import Row
-from ..core.importance import impurity_importance, scaled_to_one
-from ..core.oob import explained
-from ..core.routing import Linked, answers_reached, doubled, linked, linked_wholes
-from ..core.tree import Tree
+from ..engine.aggregation import Answer, aggregate, mean, shares, support_for
+from ..engine.data import Row
+from ..engine.importance import impurity_importance, scaled_to_one
+from ..engine.oob import explained
+from ..engine.routing import Linked, answers_reached, doubled, linked, linked_wholes
+from ..engine.tree import Tree
 from ..errors import InputError, NotAvailableError
 from .collector import uncollected
 from .inputs import Columns, class_targets, numeric_targets, target_cells

@@ -8,11 +8,11 @@ from math import sqrt
 from typing import Any, TypeVar
 
 from ..analysis import uncertainty
-from ..core import oob
-from ..core.aggregation import shares, support_for
-from ..core.cuts import Rules
-from ..core.data import training_data
-from ..errors import InputError, one_of, whole
+from ..engine import oob
+from ..engine.aggregation import shares, support_for
+from ..engine.cuts import Rules
+from ..engine.data import training_data
+from ..errors import InputError, one_of, whole_number
 from .base import Classifier, Model, Regressor
 from .growing import Progress, grow_ensemble, member_source, tuned
 from .inputs import Columns, training_table
@@ -200,7 +200,7 @@ class BaggedRegressor(Ensemble, Regressor):
         `method` is "jackknife" or "infinitesimal". Both need about as many members as rows.
         """
         plain = one_of("method", method, ["jackknife", "infinitesimal"]) == "jackknife"
-        members, n = whole("the number of members", self.n_estimators_, 2), self.bags_.n_rows
+        members, n = whole_number("the number of members", self.n_estimators_, 2), self.bags_.n_rows
         bags = [self.bags_.bag(member) for member in range(members)]
         if not self.bags_.replace or any(sum(bag) != n for bag in bags):
             raise InputError(

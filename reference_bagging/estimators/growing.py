@@ -9,8 +9,8 @@ from functools import partial
 from typing import Any, NamedTuple, Optional
 
 from ..analysis import tuning
-from ..core.oob import OobAnswers, oob_curve
-from ..errors import InputError, whole
+from ..engine.oob import OobAnswers, oob_curve
+from ..errors import InputError, whole_number
 from .members import Job, Member
 from .settings import MOST_MEMBERS
 
@@ -29,12 +29,14 @@ class Grown(NamedTuple):
 @contextmanager
 def member_source(n_jobs: Any, executor: Any) -> Iterator[Source]:
     """Where members are fitted: here, in a pool of our own, or by the user's executor."""
-    if executor is None and (n_jobs is None or whole("n_jobs", n_jobs, -1, 1024) == 1):
+    if executor is None and (n_jobs is None or whole_number("n_jobs", n_jobs, -1, 1024) == 1):
         yield lambda job, members: map(job.fit, members)
         return
     from . import workers  # process code is loaded only by those who ask for it
 
-    count = workers.usable_cores() if n_jobs in (None, -1) else whole("n_jobs", n_jobs, 1, 1024)
+    count = (
+        workers.usable_cores() if n_jobs in (None, -1) else whole_number("n_jobs", n_jobs, 1, 1024)
+    )
     if executor is None:
         with workers.process_pool(count) as pool:
             yield partial(workers.fitted_by, pool, count, True)
@@ -61,7 +63,10 @@ def grow_ensemble(job: Job, n_estimators: Any, source: Source, progress: Progres
         ]
     else:
         rounds = [
-            range(len(job.bags.given or ()) or whole("n_estimators", n_estimators, 1, MOST_MEMBERS))
+            range(
+                len(job.bags.given or ())
+                or whole_number("n_estimators", n_estimators, 1, MOST_MEMBERS)
+            )
         ]
 
     def arrivals() -> Iterator[OobAnswers]:

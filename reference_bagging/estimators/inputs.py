@@ -11,7 +11,7 @@ from math import isfinite, isinf, nan
 from reprlib import repr as brief
 from typing import Any
 
-from ..errors import InputError, whole
+from ..errors import InputError, whole_number
 
 MOST_CLASSES = 1000
 MOST_DRAWS = 2**25  # rows in a table or a bag; the proof of the screen needs this bound
@@ -165,7 +165,7 @@ def training_table(X: Any) -> tuple[Columns, list[list[float]]]:
     names, rows = cells_of(X, None)
     if not rows or not rows[0]:
         raise InputError(f"X has no {'columns' if rows else 'rows'}")
-    whole("the number of rows", len(rows), 1, MOST_DRAWS)
+    whole_number("the number of rows", len(rows), 1, MOST_DRAWS)
     levels: list[list[str] | None] = []
     for feature in range(len(rows[0])):
         column = (row[feature] for row in rows if feature < len(row))

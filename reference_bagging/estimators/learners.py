@@ -9,9 +9,9 @@ from math import dist, fsum
 from operator import mul
 from typing import Any
 
-from ..core.aggregation import hard_support, mean, shares, winner
-from ..core.exact import as_integers, rounded
-from ..errors import InputError, NotAvailableError, whole
+from ..engine.aggregation import hard_support, mean, shares, winner
+from ..engine.exact import as_integers, rounded
+from ..errors import InputError, NotAvailableError, whole_number
 from .base import Parameters
 from .inputs import Columns, class_targets, numeric_targets, training_table
 
@@ -112,7 +112,7 @@ class NearestNeighbors(NumericLearner):
     n_neighbors: int = 1
 
     def _remember(self, X: Any) -> int:
-        whole("n_neighbors", self.n_neighbors, 1)
+        whole_number("n_neighbors", self.n_neighbors, 1)
         self.rows_ = self._training_rows(X)
         return len(self.rows_)
 

@@ -10,16 +10,16 @@ from operator import attrgetter
 from reprlib import repr as brief
 from typing import Any, NamedTuple, Union
 
-from ..core import randomness
-from ..core.aggregation import Answer
-from ..core.bagging import member_draws, member_tree
-from ..core.bootstrap import Bag, bag_of
-from ..core.data import Data, Row
-from ..core.exact import as_integers
-from ..core.oob import OobAnswers, oob_rows
-from ..core.routing import answers_reached, doubled, linked
-from ..core.tree import Leaf, Tree
-from ..errors import InputError, whole
+from ..engine import randomness
+from ..engine.aggregation import Answer
+from ..engine.bagging import member_draws, member_tree
+from ..engine.bootstrap import Bag, bag_of
+from ..engine.data import Data, Row
+from ..engine.exact import as_integers
+from ..engine.oob import OobAnswers, oob_rows
+from ..engine.routing import answers_reached, doubled, linked
+from ..engine.tree import Leaf, Tree
+from ..errors import InputError, whole_number
 from .collector import uncollected
 from .inputs import MOST_DRAWS, Columns, as_list, finite_numbers
 
@@ -51,9 +51,9 @@ def checked_samples(samples: Any, n_rows: int) -> list[list[int]]:
         rows = as_list(sample, f"samples[{member}]")
         if not rows:
             raise InputError(f"samples[{member}] is empty; a member needs at least one row")
-        whole(f"the length of samples[{member}]", len(rows), 1, MOST_DRAWS)
+        whole_number(f"the length of samples[{member}]", len(rows), 1, MOST_DRAWS)
         name = f"each row number in samples[{member}]"
-        checked.append([whole(name, row, 0, n_rows - 1) for row in rows])
+        checked.append([whole_number(name, row, 0, n_rows - 1) for row in rows])
     if not checked:
         raise InputError("samples is empty; pass one list of row numbers for each member")
     return checked

@@ -9,10 +9,10 @@ from math import isfinite
 from struct import pack
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..core import importance, randomness
-from ..core.aggregation import mean
-from ..core.data import Row
-from ..core.oob import oob_rows
+from ..engine import importance, randomness
+from ..engine.aggregation import mean
+from ..engine.data import Row
+from ..engine.oob import oob_rows
 from ..errors import InputError
 from .base import Model
 from .inputs import Columns, as_list

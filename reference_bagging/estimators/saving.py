@@ -7,8 +7,8 @@ from binascii import crc32
 from math import isfinite
 from typing import Any
 
-from ..core.cuts import Rules
-from ..core.tree import Leaf
+from ..engine.cuts import Rules
+from ..engine.tree import Leaf
 from ..errors import InputError
 from ..formats.fields import Field
 from ..formats.files import Path, read_json, to_json, write_whole

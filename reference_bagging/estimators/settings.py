@@ -7,15 +7,15 @@ from dataclasses import dataclass, fields
 from math import isqrt
 from typing import Any
 
-from ..core.cuts import Rules
-from ..errors import InputError, one_of, whole
+from ..engine.cuts import Rules
+from ..errors import InputError, one_of, whole_number
 
 MOST_MEMBERS = 1_000_000
 
 
 def whole_or_none(name: str, value: Any, least: int) -> int | None:
     """An optional limit."""
-    return None if value is None else whole(name, value, least)
+    return None if value is None else whole_number(name, value, least)
 
 
 def share(name: str, value: float) -> float:
@@ -29,7 +29,7 @@ def seed_from(random_state: Any) -> int:
     """The seed; None asks for a fresh one."""
     if random_state is None:
         return int.from_bytes(os.urandom(6), "big")
-    return whole("random_state", random_state, 0, 2**64 - 1)
+    return whole_number("random_state", random_state, 0, 2**64 - 1)
 
 
 def features_per_node(max_features: Any, p: int) -> int:
@@ -41,7 +41,7 @@ def features_per_node(max_features: Any, p: int) -> int:
         return max(1, rules[one_of("max_features", max_features, list(rules))])
     if isinstance(max_features, float):
         return max(1, int(share("max_features", max_features) * p))
-    return whole("max_features", max_features, 1, p)
+    return whole_number("max_features", max_features, 1, p)
 
 
 def draws_per_bag(max_samples: Any, n: int) -> int:
@@ -50,7 +50,7 @@ def draws_per_bag(max_samples: Any, n: int) -> int:
         return n
     if isinstance(max_samples, float):
         return max(1, round(share("max_samples", max_samples) * n))
-    return whole("max_samples", max_samples, 1, n)
+    return whole_number("max_samples", max_samples, 1, n)
 
 
 @dataclass(eq=False, repr=False)
@@ -72,8 +72,8 @@ class TreeSettings:
         return Rules(
             one_of("criterion", criterion, criteria),
             whole_or_none("max_depth", self.max_depth, 0),
-            whole("min_samples_split", self.min_samples_split, 2),
-            whole("min_samples_leaf", self.min_samples_leaf, 1),
+            whole_number("min_samples_split", self.min_samples_split, 2),
+            whole_number("min_samples_leaf", self.min_samples_leaf, 1),
             whole_or_none("max_leaf_nodes", self.max_leaf_nodes, 1),
             features_per_node(self.max_features, p),
             one_of("tie_break", tie_break, ["first", "random"]),

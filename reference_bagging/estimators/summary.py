@@ -6,8 +6,8 @@ from textwrap import fill
 from typing import Any
 
 from ..analysis.tuning import errors_disagree
-from ..core.exact import sum_over
-from ..core.oob import error
+from ..engine.exact import sum_over
+from ..engine.oob import error
 from ..errors import InputError
 from ..formats.text import aligned, figure, percent, printable
 from .inputs import numeric_targets, target_cells

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from ..core.bagging import member_tree
-from ..core.cuts import Rules
-from ..core.data import training_data
-from ..core.tree import Tree
+from ..engine.bagging import member_tree
+from ..engine.cuts import Rules
+from ..engine.data import training_data
+from ..engine.tree import Tree
 from .base import Classifier, Model, Regressor
 from .inputs import Columns, training_table
 from .permutation import fingerprint

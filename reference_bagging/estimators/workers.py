@@ -19,9 +19,9 @@ from operator import attrgetter
 from threading import Thread
 from typing import Any
 
-from ..core.cuts import ThresholdCut
-from ..core.oob import OobAnswers
-from ..core.tree import Branch, Leaf
+from ..engine.cuts import ThresholdCut
+from ..engine.oob import OobAnswers
+from ..engine.tree import Branch, Leaf
 from ..errors import InputError, WorkerError
 from .collector import uncollected
 from .members import Job, Member

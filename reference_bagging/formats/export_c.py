@@ -10,8 +10,8 @@ from math import inf
 from string import Template
 from typing import Any
 
-from ..core.cuts import LevelCut
-from ..core.tree import Leaf
+from ..engine.cuts import LevelCut
+from ..engine.tree import Leaf
 from .export_python import sum_could_overflow
 from .forest import Forest
 

@@ -11,8 +11,8 @@ from math import gcd, inf, ulp
 from string import ascii_letters
 from typing import NamedTuple
 
-from ..core.cuts import Cut, LevelCut
-from ..core.tree import Branch, Leaf, Tree
+from ..engine.cuts import Cut, LevelCut
+from ..engine.tree import Branch, Leaf, Tree
 from .forest import Forest
 
 # Larger or deeper subtrees become functions: parsers limit nesting, and MicroPython limits jumps.

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from math import inf, nan
 from typing import Any
 
-from ..core.cuts import Cut, LevelCut, ThresholdCut
-from ..core.tree import Branch, Leaf, Tree
+from ..engine.cuts import Cut, LevelCut, ThresholdCut
+from ..engine.tree import Branch, Leaf, Tree
 from .fields import Field
 
 UNSTATED = -1  # the draws of a node whose dump does not give them

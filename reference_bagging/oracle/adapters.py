@@ -6,7 +6,7 @@ import sys
 from math import ceil, isnan
 from typing import Any
 
-from ..core.bootstrap import bag_of
+from ..engine.bootstrap import bag_of
 from ..errors import InputError
 from ..estimators.base import Model
 from ..estimators.inputs import Columns, target_cells

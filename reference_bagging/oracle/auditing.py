@@ -10,11 +10,11 @@ from fractions import Fraction
 from math import inf, isinf, nextafter
 from typing import Any
 
-from ..core.cuts import ThresholdCut
-from ..core.data import root_sample, training_data
-from ..core.impurity import impurity
-from ..core.levels import MOST_LEVELS_FOR_SUBSETS
-from ..core.tree import Branch, Tree
+from ..engine.cuts import ThresholdCut
+from ..engine.data import root_sample, training_data
+from ..engine.impurity import impurity
+from ..engine.levels import MOST_LEVELS_FOR_SUBSETS
+from ..engine.tree import Branch, Tree
 from ..errors import InputError
 from ..formats.files import read_json
 from .adapters import dump_of

@@ -7,8 +7,8 @@ from fractions import Fraction
 from heapq import heappop, heappush
 from math import inf
 
-from ..core.impurity import impurity
-from ..core.tree import Branch
+from ..engine.impurity import impurity
+from ..engine.tree import Branch
 from .conventions import may_stop_at_zero_gain
 from .findings import as_float
 from .nodes import TreeAudit

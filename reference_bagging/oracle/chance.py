@@ -10,10 +10,10 @@ from collections.abc import Iterable, Sequence
 from math import comb, exp, inf, lgamma, log, log1p
 from typing import Any
 
-from ..core.bootstrap import Bag
-from ..core.data import Sample
-from ..core.impurity import compare_gains, gain
-from ..core.tree import Branch
+from ..engine.bootstrap import Bag
+from ..engine.data import Sample
+from ..engine.impurity import compare_gains, gain
+from ..engine.tree import Branch
 from .dump import Dump
 from .findings import Finding, Report
 from .nodes import TreeAudit

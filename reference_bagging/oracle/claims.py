@@ -8,12 +8,12 @@ from fractions import Fraction
 from math import isfinite, sqrt
 from typing import Any
 
-from ..core import oob
-from ..core.aggregation import Answer, mean, shares, support_for, winner
-from ..core.data import Row
-from ..core.exact import as_integers
-from ..core.importance import impurity_importance, scaled_to_one
-from ..core.tree import Leaf, Tree
+from ..engine import oob
+from ..engine.aggregation import Answer, mean, shares, support_for, winner
+from ..engine.data import Row
+from ..engine.exact import as_integers
+from ..engine.importance import impurity_importance, scaled_to_one
+from ..engine.tree import Leaf, Tree
 from ..estimators.members import asker
 from .dump import Dump, Shares
 from .findings import Finding, Report, largest_finite

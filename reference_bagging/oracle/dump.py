@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from math import isinf, nan
 from typing import Any
 
-from ..core.bootstrap import Bag
-from ..core.cuts import Rules
+from ..engine.bootstrap import Bag
+from ..engine.cuts import Rules
 from ..estimators.inputs import MOST_CLASSES, MOST_DRAWS
 from ..formats.fields import Field
 from ..formats.forest import Forest, forest_from_json

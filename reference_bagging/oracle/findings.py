@@ -9,7 +9,7 @@ from math import inf, isfinite
 from textwrap import fill
 from typing import Any
 
-from ..core.exact import rounded
+from ..engine.exact import rounded
 from ..formats.files import portable
 from ..formats.text import printable
 

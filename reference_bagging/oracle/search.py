@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, Phase, Verbosity, find, settings
 from hypothesis.errors import FlakyFailure, NoSuchExample
 from hypothesis.strategies import SearchStrategy
 
-from ..errors import InputError, one_of, whole
+from ..errors import InputError, one_of, whole_number
 from ..formats.files import Path
 from .auditing import TOLERANCE, audit
 from .findings import Report
@@ -62,7 +62,7 @@ def smallest_failure(
         return failure is not None
 
     limits = settings(
-        max_examples=whole("examples", examples, 1),
+        max_examples=whole_number("examples", examples, 1),
         database=None,
         derandomize=False,
         deadline=None,

@@ -10,7 +10,7 @@ from math import isfinite
 from pathlib import Path as FilePath
 from typing import Any
 
-from ..core.tree import Branch, path_of
+from ..engine.tree import Branch, path_of
 from ..errors import InputError
 from ..estimators.inputs import MOST_CLASSES
 from ..formats.fields import Field

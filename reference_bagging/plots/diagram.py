@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from ..core.tree import Branch, Leaf, Tree
+from ..engine.tree import Branch, Leaf, Tree
 from ..estimators.settings import whole_or_none
 from .drawing import BLUE, FAINT, GREY, LINE, PALETTE, Canvas, Figure, text_width
 from .wording import answer, condition, counted, question, tree_of

@@ -7,16 +7,16 @@ from fractions import Fraction
 from math import inf, nan
 from typing import Any, NamedTuple
 
-from ..core import randomness
-from ..core.aggregation import shares, support_for
-from ..core.cuts import Cut, Rules, Split, goes_left
-from ..core.data import Sample, root_sample, totals_of, training_data
-from ..core.exact import rounded
-from ..core.impurity import gain, gain_order, largest_gains
-from ..core.levels import subset_splits, tries_subsets
-from ..core.splits import cut_for, exact_splits, orderings
-from ..core.tree import Branch, Leaf, Tree, is_pure, path_of, within_limits
-from ..errors import whole
+from ..engine import randomness
+from ..engine.aggregation import shares, support_for
+from ..engine.cuts import Cut, Rules, Split, goes_left
+from ..engine.data import Sample, root_sample, totals_of, training_data
+from ..engine.exact import rounded
+from ..engine.impurity import gain, gain_order, largest_gains
+from ..engine.levels import subset_splits, tries_subsets
+from ..engine.splits import cut_for, exact_splits, orderings
+from ..engine.tree import Branch, Leaf, Tree, is_pure, path_of, within_limits
+from ..errors import whole_number
 from ..estimators.permutation import training_rows
 from ..formats.text import aligned, figure, percent, printable
 from .wording import answer, counted, question, tree_of
@@ -85,7 +85,7 @@ def every_split(sample: Sample, feature: int, rules: Rules) -> list[Split]:
 def explain_node(model: Any, X: Any, y: Any, node: int = 0, member: int = 0) -> Explanation:
     """The candidate cuts of one node with their exact gains, which won, and by which rule."""
     tree, rules, p = tree_of(model, member), model.rules_, model.n_features_in_
-    chosen = tree[whole("node", node, 0, len(tree) - 1)]
+    chosen = tree[whole_number("node", node, 0, len(tree) - 1)]
     rows, targets = training_rows(model, X, y)
     data = training_data(rows, targets, len(getattr(model, "classes_", ())), model.columns_.codes)
     bag = model.bags_.bag(member) if hasattr(model, "bags_") else [1] * len(rows)

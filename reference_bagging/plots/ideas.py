@@ -8,7 +8,7 @@ from typing import Any
 
 from ..analysis.bags import omission
 from ..analysis.theory import bagged_variance, variance_floor
-from ..errors import InputError, whole
+from ..errors import InputError, whole_number
 from ..estimators.inputs import numeric_targets
 from ..formats.text import figure
 from .axes import Chart, Scale
@@ -22,8 +22,8 @@ THIN = {"colour": ORANGE, "width": 1.2, "stroke_opacity": 0.6}
 
 def bags_plot(model: Any, members: int = 8, rows: int = 14) -> Figure:
     """How often each of the first rows is in each of the first bags."""
-    n, count = model.bags_.n_rows, min(whole("members", members, 1), model.n_estimators_)
-    shown = min(whole("rows", rows, 1), n)
+    n, count = model.bags_.n_rows, min(whole_number("members", members, 1), model.n_estimators_)
+    shown = min(whole_number("rows", rows, 1), n)
     cell, left = max(25 if shown <= 100 else 32, min(42, (WIDTH - 70) / shown)), 62
     canvas = Canvas(max(WIDTH, left + cell * shown + 8), 32 + 27 * count)
     canvas.text(left - 8, 13, "row", "end", fill=GREY)
@@ -50,7 +50,7 @@ def bags_plot(model: Any, members: int = 8, rows: int = 14) -> Figure:
 def omission_plot(largest: int = 40) -> Figure:
     """The chance that a bag leaves a given row out, against n."""
     sizes = sorted(
-        {1 + (whole("largest", largest, 2, 10_000) - 1) * step // 99 for step in range(100)}
+        {1 + (whole_number("largest", largest, 2, 10_000) - 1) * step // 99 for step in range(100)}
     )
     chart = Chart(
         Scale([0, largest], 0, "count"),
@@ -73,7 +73,7 @@ def staircase_plot(model: Any, X: Any, y: Any, members: int = 15) -> Figure:
         raise InputError("staircase_plot needs a regressor fitted on one numeric feature")
     x, targets = Scale(row[0] for row in rows), numeric_targets(y, len(rows))
     grid = [[x.value_at(step / 400)] for step in range(401)]
-    each = list(zip(*model.predict_members(grid)))[: whole("members", members, 0)]
+    each = list(zip(*model.predict_members(grid)))[: whole_number("members", members, 0)]
     average = model.predict(grid)
     heights = Scale([*targets, *average, *(value for own in each for value in own)])
     chart = Chart(x, heights, model.columns_.labels[0], "y")
@@ -97,7 +97,7 @@ def variance_plot(
     """The mean's variance against B, with its floor and any measured values for B = 1, 2, ..."""
     floor, count = (
         float(variance_floor(s2, rho)),
-        max(whole("members", members, 2, 10_000), len(measured)),
+        max(whole_number("members", members, 2, 10_000), len(measured)),
     )
     chart = Chart(
         Scale([0, count], 0.02, "count"),

@@ -9,7 +9,7 @@ from string import Template
 from typing import Any
 
 from ..analysis import bags, theory
-from ..core import aggregation, bootstrap, impurity, oob, splits
+from ..engine import aggregation, bootstrap, impurity, oob, splits
 from ..estimators.ensembles import BaggingRegressor
 from ..estimators.learners import LeastSquares
 from ..estimators.simulation import measure_variance

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from math import isfinite
 from typing import Any
 
-from ..core.oob import confusion, error
-from ..errors import whole
+from ..engine.oob import confusion, error
+from ..errors import whole_number
 from ..estimators.inputs import numeric_targets, target_cells
 from ..estimators.summary import Summary, importance_entries, ranked
 from ..formats.text import figure, percent
@@ -40,7 +40,7 @@ def importance_plot(model: Any, X: Any, y: Any, top: int = 25) -> Figure:
 
 def importance_bars(entries: Summary, top: int = 25) -> Figure:
     """The same, from a summary's entries."""
-    shown = ranked({"importance": entries})[: whole("top", top, 1)]
+    shown = ranked({"importance": entries})[: whole_number("top", top, 1)]
     measures = ["permutation"] + ["impurity"] * (shown[0][1]["impurity"] is not None)
     names = min(130, max(text_width(name) for name, _ in shown)) + 16
     panel, bottom = (WIDTH - names + 14) / len(measures), 28 + ROW * len(shown)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..core.aggregation import aggregate, hard_support, shares
-from ..core.oob import error
-from ..core.randomness import shuffled, word
+from ..engine.aggregation import aggregate, hard_support, shares
+from ..engine.oob import error
+from ..engine.randomness import shuffled, word
 from ..estimators.ensembles import RandomForestClassifier
 from ..formats.files import to_json
 from ..formats.text import percent

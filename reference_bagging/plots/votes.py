@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from statistics import median_low, mode
 from typing import Any
 
-from ..core.aggregation import winner
+from ..engine.aggregation import winner
 from ..errors import InputError
 from ..estimators.inputs import target_cells
 from .axes import Chart, Scale

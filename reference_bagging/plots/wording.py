@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..core.cuts import Cut, LevelCut
-from ..core.tree import Leaf, Tree
-from ..errors import whole
+from ..engine.cuts import Cut, LevelCut
+from ..engine.tree import Leaf, Tree
+from ..errors import whole_number
 from ..formats.text import figure, printable
 
 
 def tree_of(model: Any, member: int) -> Tree:
     """One member's nodes."""
     trees: list[Tree] = model.trees_
-    return trees[whole("member", member, 0, len(trees) - 1)]
+    return trees[whole_number("member", member, 0, len(trees) - 1)]
 
 
 def condition(model: Any, cut: Cut) -> str:

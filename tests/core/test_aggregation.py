@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reference_bagging import BaggingRegressor, DecisionTreeRegressor
-from reference_bagging.core import bagging
-from reference_bagging.core.aggregation import hard_support, mean
+from reference_bagging.engine import bagging
+from reference_bagging.engine.aggregation import hard_support, mean
 
 from .. import brute
 from ..strategies import cases, doubles

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reference_bagging.analysis import bags
-from reference_bagging.core import randomness
-from reference_bagging.core.bootstrap import bag_of, bootstrap, subsample
+from reference_bagging.engine import randomness
+from reference_bagging.engine.bootstrap import bag_of, bootstrap, subsample
 
 from .. import brute
 from ..strategies import keys

@@ -5,8 +5,8 @@ from fractions import Fraction
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from reference_bagging.core.importance import cells_along, standard_error_and_scaled
-from reference_bagging.core.tree import Leaf
+from reference_bagging.engine.importance import cells_along, standard_error_and_scaled
+from reference_bagging.engine.tree import Leaf
 
 from .. import brute
 from ..strategies import cases

@@ -5,7 +5,7 @@ from fractions import Fraction
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from reference_bagging.core import exact
+from reference_bagging.engine import exact
 
 from .. import brute
 from ..strategies import doubles

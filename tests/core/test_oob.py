@@ -3,8 +3,8 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reference_bagging.core import oob
-from reference_bagging.core.bootstrap import bag_of
+from reference_bagging.engine import oob
+from reference_bagging.engine.bootstrap import bag_of
 
 from .. import brute
 from ..strategies import cases

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reference_bagging.core import ideal, screen, splits
-from reference_bagging.core.cuts import Rules
-from reference_bagging.core.data import children, root_sample, training_data
-from reference_bagging.core.impurity import gain, impurity
+from reference_bagging.engine import ideal, screen, splits
+from reference_bagging.engine.cuts import Rules
+from reference_bagging.engine.data import children, root_sample, training_data
+from reference_bagging.engine.impurity import gain, impurity
 
 from .. import brute, soak
 from ..strategies import Case, cases

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from reference_bagging.core import impurity, splits
-from reference_bagging.core.cuts import Rules, midpoint
-from reference_bagging.core.data import minus, plus, root_sample, totals_of, training_data
-from reference_bagging.core.exact import LOG_UNIT, rounded
-from reference_bagging.core.levels import subset_splits
+from reference_bagging.engine import impurity, splits
+from reference_bagging.engine.cuts import Rules, midpoint
+from reference_bagging.engine.data import minus, plus, root_sample, totals_of, training_data
+from reference_bagging.engine.exact import LOG_UNIT, rounded
+from reference_bagging.engine.levels import subset_splits
 from reference_bagging.oracle.strategies import number_kinds
 
 from .. import brute

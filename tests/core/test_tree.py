@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reference_bagging.core.routing import answers_reached, doubled, linked
-from reference_bagging.core.tree import Branch, path_of
+from reference_bagging.engine.routing import answers_reached, doubled, linked
+from reference_bagging.engine.tree import Branch, path_of
 
 from .. import brute
 from ..strategies import CRITERIA, cases

@@ -5,7 +5,7 @@ import random
 from functools import cache
 
 import reference_bagging as rb
-from reference_bagging.core.tree import Branch
+from reference_bagging.engine.tree import Branch
 
 from ..benchmarks.common import table
 from ..support import column

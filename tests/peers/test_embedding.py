@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from reference_bagging.core.randomness import word
+from reference_bagging.engine.randomness import word
 from reference_bagging.formats.export_python import literal
 
 from ..digest import EXPECTED

@@ -7,7 +7,7 @@ from playwright.sync_api import sync_playwright
 
 import reference_bagging as rb
 from reference_bagging import plots
-from reference_bagging.core import bootstrap
+from reference_bagging.engine import bootstrap
 from reference_bagging.plots import vote_grid
 from reference_bagging.plots.drawing import PALETTE
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import reference_bagging as rb
 from reference_bagging import plots
-from reference_bagging.core.tree import Branch
+from reference_bagging.engine.tree import Branch
 from reference_bagging.plots.axes import Scale
 from reference_bagging.plots.lesson import noisy_sine
 

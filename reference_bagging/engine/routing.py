@@ -7,12 +7,22 @@ from math import inf
 from typing import Any
 
 from .aggregation import Answer
-from .cuts import LevelCut
+from .cuts import LevelCut, goes_left
 from .data import Row
 from .exact import as_integers
 from .tree import Leaf, Tree
 
 Linked = tuple[int, Any, Any, Any]  # (place in a doubled row, threshold or answer, left, right)
+
+
+class Levels:
+    """Stands where a threshold would, so that `x <= levels` asks a cut on a category."""
+
+    def __init__(self, cut: LevelCut) -> None:
+        self.cut = cut
+
+    def __ge__(self, x: float) -> bool:
+        return goes_left(self.cut, x)
 
 
 def doubled(row: Row) -> Row:
@@ -33,7 +43,7 @@ def linked(tree: Tree, n_features: int, answer: Callable[[Leaf], Answer]) -> Lin
         if isinstance(node := tree[place], Leaf):
             links[place] = 0, answer(node), None, None
         elif isinstance(cut := node.cut, LevelCut):  # `x <= cut` asks the cut itself
-            links[place] = cut.feature, cut, links[node.left], links[node.right]
+            links[place] = cut.feature, Levels(cut), links[node.left], links[node.right]
         else:
             at = cut.feature + n_features * cut.missing_left
             threshold = cut.threshold + 0.0  # a copy, which lies beside its neighbours in memory

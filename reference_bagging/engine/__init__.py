@@ -1,0 +1,1 @@
+"""The results of core/, fast. api.py is all that other layers use."""
