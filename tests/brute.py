@@ -55,10 +55,16 @@ def threshold(a, b):
     return (a if middle == b else middle) + 0.0
 
 
+def rank(level, levels):
+    """A level's place in sorted order; a new one falls between its neighbours."""
+    return sum(other < level for other in levels) - 0.5 * (level not in levels)
+
+
 def goes_left(cut, x):
     if x is None:
         return cut["missing_left"]
     if "threshold" in cut:
+        x = rank(x, cut["sorted_levels"]) if isinstance(x, str) else x
         return x <= cut["threshold"]
     if x in cut["left_levels"] + cut["right_levels"]:
         return x in cut["left_levels"]
@@ -145,6 +151,64 @@ def sample(seed, member, n, draws, replace=True):
     return [word(k, t) % n for t in range(draws)] if replace else shuffle(k, n)[:draws]
 
 
+def planned_sample(seed, member, y, draws, replace=True, weights=None, stratify=False, groups=None):
+    """`weights` has a number for each row; `groups` has a number from 0 for each row."""
+    groups = list(groups or range(len(y)))
+    firsts = [groups.index(group) for group in range(max(groups) + 1)]
+    chance = {group: Fraction(weights[i] if weights else 1) for group, i in enumerate(firsts)}
+
+    def pick(stream, units, count):
+        if not replace:
+            return [units[place] for place in shuffle(stream, len(units))[:count]]
+        parts = [chance[unit] / sum(map(chance.get, units)) for unit in units]
+        limit, picked = math.lcm(*(part.denominator for part in parts)), []
+        for index in range(count):
+            words = [word(stream, index)]
+            while 2 ** (64 * len(words) - 32) < limit:
+                words.append(word(words[0], len(words)))
+            point = Fraction(int("".join(f"{w:016x}" for w in words), 16) % limit, limit)
+            picked.append(next(u for i, u in enumerate(units) if sum(parts[: i + 1]) > point))
+        return picked
+
+    stream = key(seed, 0, member)
+    if stratify:
+        strata = [[u for u in chance if y[firsts[u]] == label] for label in sorted(set(y))]
+        due = [draws * sum(map(chance.get, units)) / sum(chance.values()) for units in strata]
+        counts = [math.floor(share) for share in due]
+        while sum(counts) < draws:
+            counts[max(range(len(due)), key=lambda c: due[c] - counts[c])] += 1
+        units = [
+            unit
+            for c, count in enumerate(counts)
+            if count
+            for unit in pick(word(stream, c), strata[c], count)
+        ]
+    else:
+        units = pick(stream, list(chance), draws)
+    return [i for unit in units for i in range(len(y)) if groups[i] == unit]
+
+
+def cut_in_sorted_order(X, y, rows, criterion):
+    """The categories whose many levels this bag may not trust, each with its sorted levels."""
+    found, rows = {}, sorted(set(rows))
+    targets = [y] if criterion == "squared_error" else [[int(v == k) for v in y] for k in set(y)]
+    for j in range(len(X[0])):
+        levels = sorted({x[j] for x in X if isinstance(x[j], str)})
+        if len(levels) > 10:
+            others = {i: [r for r in rows if r != i and X[r][j] == X[i][j]] for i in rows}
+            by_level = by_mean = 0
+            for target in targets:
+                centre = mean([target[i] for i in rows])
+                for i in rows:
+                    guess = mean([centre, *(target[r] for r in others[i])])
+                    by_level += (Fraction(target[i]) - guess) ** 2
+                    by_mean += (Fraction(target[i]) - centre) ** 2
+            alone = mean([int(not others[i]) for i in rows])
+            if alone > Fraction(1, 5) or 100 * by_level > 95 * by_mean:
+                found[j] = levels
+    return found
+
+
 def feature_order(seed, member, p, path):
     k = key(seed, 1, member)
     for start in range(0, path.bit_length(), 64):
@@ -164,8 +228,26 @@ def grow(
     random_state=0,
     member=0,
     pick=lambda tied: tied[0],
+    many_levels="subsets",
+    table=None,
 ):
-    """A list of nodes: each has its targets `ys`; a branch has `cut`, `left`, `right`, `gain`."""
+    """A list of nodes: each has its targets `ys`; a branch has `cut`, `left`, `right`, `gain`.
+
+    For many_levels="auto", `table` is (X, y, the drawn rows). A threshold on a category is then
+    one on the levels' ranks, and its cut lists them as `sorted_levels`.
+    """
+    ranked = cut_in_sorted_order(*table, criterion) if many_levels == "auto" else {}
+    if ranked:
+        draws = [
+            (
+                [
+                    rank(v, ranked[j]) if j in ranked and v is not None else v
+                    for j, v in enumerate(x)
+                ],
+                y,
+            )
+            for x, y in draws
+        ]
     p = len(draws[0][0])
     nodes, choices = [], {}
 
@@ -191,6 +273,8 @@ def grow(
             place = pick([at for at in sorted(choices) if choices[at][0] == largest])
         best, cut, own, path = choices.pop(place)
         gain = reported(criterion, best)
+        if cut["feature"] in ranked:
+            cut["sorted_levels"] = ranked[cut["feature"]]
         nodes[place].update(cut=cut, left=len(nodes), right=len(nodes) + 1, gain=gain)
         left, right = halves(cut, own)
         add(left, 2 * path)
@@ -207,7 +291,8 @@ def leaf(nodes, x):
 
 def forest(X, y, samples, **settings):
     return [
-        grow([(X[i], y[i]) for i in rows], member=b, **settings) for b, rows in enumerate(samples)
+        grow([(X[i], y[i]) for i in rows], member=b, table=(X, y, rows), **settings)
+        for b, rows in enumerate(samples)
     ]
 
 

@@ -62,7 +62,13 @@ def plain_nodes(model, tree):
 
 def brute_nodes(nodes):
     return [
-        (len(n["ys"]), n["cut"], n["left"], n["right"], n["gain"])
+        (
+            len(n["ys"]),
+            {k: v for k, v in n["cut"].items() if k != "sorted_levels"},
+            n["left"],
+            n["right"],
+            n["gain"],
+        )
         if "cut" in n
         else (len(n["ys"]), n["value"])
         for n in nodes
