@@ -14,10 +14,10 @@ from hypothesis import strategies as st
 import reference_bagging as rb
 from reference_bagging.cli.main import main
 from reference_bagging.oracle import audit
-from reference_bagging.oracle.conformance import run_vectors
-from reference_bagging.oracle.protocol import CAPABILITIES, introduced
+from reference_bagging.oracle.conformance.protocol import CAPABILITIES, introduced
+from reference_bagging.oracle.conformance.runner import run_vectors
+from reference_bagging.oracle.conformance.vectors import bundled_vectors, parse_vectors
 from reference_bagging.oracle.serve import own_fit
-from reference_bagging.oracle.vectors import bundled_vectors, parse_vectors
 
 from .oracle.planted import implementation
 from .support import COMMAND, DATA, run

@@ -11,10 +11,10 @@ from importlib.util import find_spec
 from ..errors import InputError
 from ..formats.files import to_json
 from ..formats.text import printable
-from ..oracle.conformance import OUTCOMES, Result, run_vectors, tally
-from ..oracle.process import Process
-from ..oracle.protocol import Implementation, LostError, introduced
-from ..oracle.vectors import (
+from ..oracle.conformance.process import Process
+from ..oracle.conformance.protocol import Implementation, LostError, introduced
+from ..oracle.conformance.runner import OUTCOMES, Result, run_vectors, tally
+from ..oracle.conformance.vectors import (
     LEVELS,
     bundled_vectors,
     read_known_failures,

@@ -18,13 +18,13 @@ from ..engine.tree import Branch, Tree
 from ..errors import InputError
 from ..formats.files import read_json
 from .adapters import dump_of
-from .budget import check_open_leaves
-from .chance import AlwaysBest, check_bags, check_draws_per_node
-from .claims import ClaimsAudit, can_answer, check_importance, with_shares_as_counts
+from .checks.budget import check_open_leaves
+from .checks.chance import AlwaysBest, check_bags, check_draws_per_node
+from .checks.claims import ClaimsAudit, can_answer, check_importance, with_shares_as_counts
+from .checks.nodes import TreeAudit
 from .conventions import read_conventions, sizes_count_rows
 from .dump import Dump, read_dump
 from .findings import Report, largest_finite
-from .nodes import TreeAudit
 
 TOLERANCE = 1e-9
 

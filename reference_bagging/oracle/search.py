@@ -16,10 +16,10 @@ from hypothesis.strategies import SearchStrategy
 from ..errors import InputError, one_of, whole_number
 from ..formats.files import Path
 from .auditing import TOLERANCE, audit
+from .conformance.protocol import Implementation, Json, LostError, dump_from, table_of, targets_of
+from .conformance.vectors import read_vectors, save_failure
 from .findings import Report
-from .protocol import Implementation, Json, LostError, dump_from, table_of, targets_of
 from .strategies import requests
-from .vectors import read_vectors, save_failure
 
 
 @dataclass(frozen=True)

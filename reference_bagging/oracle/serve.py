@@ -13,7 +13,7 @@ from ..estimators.inputs import Columns
 from ..formats.files import to_json
 from ..formats.forest import tree_to_json
 from .adapters import own_claims
-from .protocol import CAPABILITIES, PROTOCOL, Json, table_of, targets_of
+from .conformance.protocol import CAPABILITIES, PROTOCOL, Json, table_of, targets_of
 
 
 def serve(

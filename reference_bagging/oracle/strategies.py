@@ -12,7 +12,7 @@ from typing import Any
 from hypothesis import strategies as st
 
 from ..errors import InputError
-from .protocol import Json, request_for
+from .conformance.protocol import Json, request_for
 
 Floats = st.SearchStrategy[float]
 steps = st.integers(0, 5)

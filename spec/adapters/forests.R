@@ -1,7 +1,7 @@
 # randomForest or ranger as a conformance peer. Needs jsonlite.
 #   reference-bagging conform -- Rscript forests.R ranger
 here <- dirname(sub("--file=", "", grep("--file=", commandArgs(), value = TRUE)))
-source(file.path(here, "../../reference_bagging/oracle/dump.R"))
+source(file.path(here, "../../reference_bagging/oracle/adapters/dump.R"))
 package <- commandArgs(trailingOnly = TRUE)[1]
 suppressMessages(library(package, character.only = TRUE))
 

@@ -7,7 +7,7 @@ from sklearn import ensemble
 
 from reference_bagging.formats.export_python import python_source
 from reference_bagging.oracle.adapters import dump_of
-from reference_bagging.oracle.claims import with_shares_as_counts
+from reference_bagging.oracle.checks.claims import with_shares_as_counts
 
 from ..support import boston
 from .common import heading, ratio, row, seconds, table

@@ -3,8 +3,8 @@
 import json
 import random
 
-from reference_bagging.oracle.protocol import request_for
-from reference_bagging.oracle.vectors import LEVELS, needs_of
+from reference_bagging.oracle.conformance.protocol import request_for
+from reference_bagging.oracle.conformance.vectors import LEVELS, needs_of
 
 from ..support import ROOT, column
 from .vector_answers import expected

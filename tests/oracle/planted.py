@@ -4,7 +4,7 @@ import types
 from pathlib import Path
 
 from reference_bagging.oracle import Conventions
-from reference_bagging.oracle.protocol import Implementation
+from reference_bagging.oracle.conformance.protocol import Implementation
 
 from .. import brute
 from . import brute_peer

@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import reference_bagging as rb
-from reference_bagging.oracle import PRESETS, Conventions, audit, chance
+from reference_bagging.oracle import PRESETS, Conventions, audit
+from reference_bagging.oracle.checks import chance
 
 from ..strategies import cases
 from ..support import boston, column, forest_for

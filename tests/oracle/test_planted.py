@@ -3,7 +3,7 @@ import random
 import pytest
 
 from reference_bagging.oracle import audit
-from reference_bagging.oracle.protocol import CAPABILITIES, dump_from, request_for
+from reference_bagging.oracle.conformance.protocol import CAPABILITIES, dump_from, request_for
 from reference_bagging.oracle.search import search
 
 from . import brute_peer

@@ -9,8 +9,8 @@ from sklearn.linear_model import LinearRegression
 from reference_bagging import InputError
 from reference_bagging.oracle import audit
 from reference_bagging.oracle.adapters import sklearn_dump
+from reference_bagging.oracle.conformance.vectors import read_vectors
 from reference_bagging.oracle.search import assert_correct
-from reference_bagging.oracle.vectors import read_vectors
 
 from ..support import ROOT, boston, column, run
 from .confirm import is_true_fault

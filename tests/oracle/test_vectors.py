@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from reference_bagging.oracle.conformance import run_vectors
-from reference_bagging.oracle.protocol import CAPABILITIES
+from reference_bagging.oracle.conformance.protocol import CAPABILITIES
+from reference_bagging.oracle.conformance.runner import run_vectors
+from reference_bagging.oracle.conformance.vectors import bundled_vectors
 from reference_bagging.oracle.serve import own_fit
-from reference_bagging.oracle.vectors import bundled_vectors
 
 from ..test_tracing import SLUGS
 from .planted import SMALL, implementation, with_fault

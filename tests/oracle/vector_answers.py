@@ -2,7 +2,7 @@
 
 from array import array
 
-from reference_bagging.oracle.protocol import as_text
+from reference_bagging.oracle.conformance.protocol import as_text
 
 from .. import brute
 from . import brute_peer

@@ -1,5 +1,5 @@
 # Dumps 200 seeded fits on ordinary data: Rscript seeded_fits.R PACKAGE FOLDER
-source("reference_bagging/oracle/dump.R")
+source("reference_bagging/oracle/adapters/dump.R")
 package <- commandArgs(trailingOnly = TRUE)[1]
 suppressMessages(library(package, character.only = TRUE))
 tables <- list(medv = "boston_train", Type = "glass", Sales = "carseats", ShelveLoc = "carseats")

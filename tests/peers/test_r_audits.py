@@ -8,7 +8,7 @@ from ..oracle.confirm import is_true_fault
 from ..support import COMMAND, run
 
 PRELUDE = """
-source("reference_bagging/oracle/dump.R"); suppressMessages({library(randomForest); library(ranger)})
+source("reference_bagging/oracle/adapters/dump.R"); suppressMessages({library(randomForest); library(ranger)})
 train <- read.csv("tests/data/boston_train.csv"); test <- read.csv("tests/data/boston_test.csv")
 out <- commandArgs(trailingOnly = TRUE)[1]
 """

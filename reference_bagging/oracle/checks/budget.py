@@ -7,10 +7,10 @@ from fractions import Fraction
 from heapq import heappop, heappush
 from math import inf
 
-from ..engine.impurity import impurity
-from ..engine.tree import Branch
-from .conventions import may_stop_at_zero_gain
-from .findings import as_float
+from ...engine.impurity import impurity
+from ...engine.tree import Branch
+from ..conventions import may_stop_at_zero_gain
+from ..findings import as_float
 from .nodes import TreeAudit
 
 

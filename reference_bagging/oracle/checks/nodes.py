@@ -8,18 +8,18 @@ from fractions import Fraction
 from math import inf, nan, ulp
 from typing import Any
 
-from ..engine.aggregation import shares
-from ..engine.cuts import Cut, LevelCut, Rules, Split, goes_left, midpoint
-from ..engine.data import Halves, Sample, children, minus, totals_of
-from ..engine.exact import rounded
-from ..engine.ideal import ideal_division
-from ..engine.impurity import compare_gains, gain, impurity
-from ..engine.splits import best_splits, cut_for
-from ..engine.tree import Branch, Leaf, Tree, is_pure, leaf_for, within_limits
-from ..formats.forest import UNSTATED
-from .conventions import Conventions, may_stop_at_zero_gain
-from .dump import Shares
-from .findings import Finding, Report, as_float
+from ...engine.aggregation import shares
+from ...engine.cuts import Cut, LevelCut, Rules, Split, goes_left, midpoint
+from ...engine.data import Halves, Sample, children, minus, totals_of
+from ...engine.exact import rounded
+from ...engine.ideal import ideal_division
+from ...engine.impurity import compare_gains, gain, impurity
+from ...engine.splits import best_splits, cut_for
+from ...engine.tree import Branch, Leaf, Tree, is_pure, leaf_for, within_limits
+from ...formats.forest import UNSTATED
+from ..conventions import Conventions, may_stop_at_zero_gain
+from ..dump import Shares
+from ..findings import Finding, Report, as_float
 
 OFFSET_ALLOWANCE = 1e-4  # times the tolerance and the largest |y|: a few hundred last bits
 

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ..errors import InputError
-from ..formats.fields import Field
-from .conventions import Conventions, read_conventions
-from .dump import FORMAT, LIMITS, VERSION, Dump, read_dump
+from ...errors import InputError
+from ...formats.fields import Field
+from ..conventions import Conventions, read_conventions
+from ..dump import FORMAT, LIMITS, VERSION, Dump, read_dump
 
 PROTOCOL = 1
 CAPABILITIES = [

@@ -8,15 +8,15 @@ from fractions import Fraction
 from math import isfinite, sqrt
 from typing import Any
 
-from ..engine import oob
-from ..engine.aggregation import Answer, mean, shares, support_for, winner
-from ..engine.data import Row
-from ..engine.exact import as_integers
-from ..engine.importance import impurity_importance, scaled_to_one
-from ..engine.tree import Leaf, Tree
-from ..estimators.members import asker
-from .dump import Dump, Shares
-from .findings import Finding, Report, largest_finite
+from ...engine import oob
+from ...engine.aggregation import Answer, mean, shares, support_for, winner
+from ...engine.data import Row
+from ...engine.exact import as_integers
+from ...engine.importance import impurity_importance, scaled_to_one
+from ...engine.tree import Leaf, Tree
+from ...estimators.members import asker
+from ..dump import Dump, Shares
+from ..findings import Finding, Report, largest_finite
 from .nodes import OFFSET_ALLOWANCE
 
 

@@ -10,17 +10,17 @@ from math import isfinite
 from pathlib import Path as FilePath
 from typing import Any
 
-from ..engine.tree import Branch, path_of
-from ..errors import InputError
-from ..estimators.inputs import MOST_CLASSES
-from ..formats.fields import Field
-from ..formats.files import Path, parse_json, read_bounded, to_json, write_whole
-from ..formats.forest import tree_to_json
-from .auditing import as_they_see_it, audit
-from .conventions import CHOICES
-from .dump import CLAIMS, Dump
-from .findings import largest_finite
-from .nodes import OFFSET_ALLOWANCE
+from ...engine.tree import Branch, path_of
+from ...errors import InputError
+from ...estimators.inputs import MOST_CLASSES
+from ...formats.fields import Field
+from ...formats.files import Path, parse_json, read_bounded, to_json, write_whole
+from ...formats.forest import tree_to_json
+from ..auditing import as_they_see_it, audit
+from ..checks.nodes import OFFSET_ALLOWANCE
+from ..conventions import CHOICES
+from ..dump import CLAIMS, Dump
+from ..findings import largest_finite
 from .protocol import Json, as_text, table_of, targets_of
 
 LEVELS = ["mathematics", "conventions"]
@@ -29,9 +29,9 @@ ANSWERS = [*CLAIMS[2:], "root", "threshold", "leaves", "bags", "trees", "audit"]
 
 def bundled_vectors() -> list[Json]:
     """The frozen vectors: inside an installed package, or in spec/ of a checkout."""
-    folder = files(__package__) / "frozen"
+    folder = files("reference_bagging.oracle") / "frozen"
     if not folder.is_dir():
-        folder = FilePath(__file__).parents[2] / "spec" / "vectors"
+        folder = FilePath(__file__).parents[3] / "spec" / "vectors"
     texts = [(folder / f"{level}.jsonl").read_bytes() for level in LEVELS]
     return [vector for level, text in zip(LEVELS, texts) for vector in parse_vectors(text, level)]
 

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from ..errors import InputError
-from .conventions import Conventions
+from ...errors import InputError
+from ..conventions import Conventions
 from .protocol import Implementation, Json, LostError, dump_from
 from .vectors import mismatch
 

@@ -10,12 +10,12 @@ from collections.abc import Iterable, Sequence
 from math import comb, exp, inf, lgamma, log, log1p
 from typing import Any
 
-from ..engine.bootstrap import Bag
-from ..engine.data import Sample
-from ..engine.impurity import compare_gains, gain
-from ..engine.tree import Branch
-from .dump import Dump
-from .findings import Finding, Report
+from ...engine.bootstrap import Bag
+from ...engine.data import Sample
+from ...engine.impurity import compare_gains, gain
+from ...engine.tree import Branch
+from ..dump import Dump
+from ..findings import Finding, Report
 from .nodes import TreeAudit
 
 EACH = 1.5e-7

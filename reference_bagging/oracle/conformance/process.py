@@ -12,8 +12,8 @@ from reprlib import repr as brief
 from threading import Thread
 from typing import Any
 
-from ..errors import InputError
-from ..formats.files import parse_json, to_json
+from ...errors import InputError
+from ...formats.files import parse_json, to_json
 from .protocol import PROTOCOL, Json, LostError
 
 LONGEST_REPLY = 2**24  # bytes

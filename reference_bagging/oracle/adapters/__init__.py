@@ -6,11 +6,11 @@ import sys
 from math import ceil, isnan
 from typing import Any
 
-from ..engine.bootstrap import bag_of
-from ..errors import InputError
-from ..estimators.base import Model
-from ..estimators.inputs import Columns, target_cells
-from .dump import FORMAT, VERSION, Dump, read_dump
+from ...engine.bootstrap import bag_of
+from ...errors import InputError
+from ...estimators.base import Model
+from ...estimators.inputs import Columns, target_cells
+from ..dump import FORMAT, VERSION, Dump, read_dump
 
 # Parameters that the audit accounts for, or that cannot change a result.
 MODELLED = {

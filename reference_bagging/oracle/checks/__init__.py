@@ -1,0 +1,1 @@
+"""The checks that an audit makes: on nodes, on claimed results and on chance."""

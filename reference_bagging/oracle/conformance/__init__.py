@@ -1,0 +1,1 @@
+"""Testing an implementation through the protocol: requests, peers, vectors and their runner."""
