@@ -11,7 +11,7 @@ from .numerals import is_digits
 
 COUNTS_ROWS = "it counts the rows"
 # A "heat index" is a measurement, so some words count only as the whole name.
-WHOLE_NAMES = {"", "index", "idx", "row", "rowid", "rowname", "rownames", "obs"}
+WHOLE_NAMES = {"#", "index", "idx", "row", "rowid", "rowname", "rownames", "obs"}
 LAST_WORDS = {"id", "no", "nr", "num", "number", "key", "code", "serial", "ticket", "account"}
 
 
@@ -25,17 +25,18 @@ def why_left_out(name: str, texts: Sequence[str], kind: str) -> str | None:
     distinct = len(set(present))
     if kind == "category" and mostly_distinct(distinct, len(present)):
         return f"its {distinct} different texts suggest identifiers, or amounts with a unit"
-    if kind in ("number", "category") and all(map(is_digits, present)):
+    digits = (text.removesuffix(".0") for text in present)  # as pandas writes a column with gaps
+    if kind in ("number", "category") and all(map(is_digits, digits)):
         if names_an_identifier(name) and distinct > max(2, len(present) / 2):
             return f"its name and its {distinct} different numbers suggest identifiers"
-        if counts_rows(list(map(int, present))):
+        if counts_rows([int(text.removesuffix(".0")) for text in present]):
             return COUNTS_ROWS
     return None
 
 
 def names_an_identifier(name: str) -> bool:
     """Whether a name is like id, PassengerId, id_client or "Order no."."""
-    words = re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    words = re.findall(r"[^\W_]+|#", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower()) or [""]
     return "".join(words) in WHOLE_NAMES or words[0] == "id" or words[-1] in LAST_WORDS
 
 

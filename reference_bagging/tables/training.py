@@ -15,7 +15,6 @@ from .dates import DAY, order_of
 from .kinds import category, check_units, ordered, text_kind
 from .numerals import NumberReader
 from .objects import (
-    as_list,
     declared_kind,
     float_rows,
     frame_cells,
@@ -110,7 +109,7 @@ def chosen_features(columns: Columns, categorical: Any) -> list[int]:
     alone = isinstance(categorical, str) or not hasattr(categorical, "__iter__")
     if alone or (isinstance(categorical, tuple) and categorical in (columns.names or ())):
         categorical = [categorical]
-    chosen = as_list(list(categorical), "categorical")
+    chosen = list(categorical)
     if any(isinstance(plain(feature), bool) for feature in chosen):
         raise InputError("categorical takes the names or numbers of columns, not True or False")
     try:

@@ -138,7 +138,7 @@ def test_the_task_follows_the_target(read):
 
 def test_counters_and_identifiers_are_left_out_unless_kept(read):
     rows = [
-        (i, i + 1, i + 501, 7 * i, f"p{i}", i * 37 if i % 4 else f"A/5 {i}", 1990 + i, i * i, i / 8)
+        (i, i + 1, i + 501.0, 7 * i, f"p{i}", i * 37 if i % 4 else f"A/5 {i}", 1990 + i, i * i, i / 8)
         for i in range(40)
     ]
     text = lines(",n,line,OrderID,who,fare class,year,heat index,price", rows)
