@@ -10,9 +10,9 @@ from functools import cached_property
 from reprlib import repr as brief
 
 from ..errors import InputError
-from .cells import folded, is_gap
+from .cells import BOOLEANS, folded, is_gap
 from .dates import date_parts
-from .kinds import is_most
+from .kinds import text_kind
 from .numerals import exact_number, is_digits, is_number
 
 SEPARATORS = ",;\t|"
@@ -90,11 +90,10 @@ def looks_like_data(header: list[str], rows: list[list[str]]) -> bool:
     """Whether a supposed header is just another row: a word above numbers shows that it is not."""
     figures, recurring = [], 0
     for name, cells in zip(header, zip(*rows)):
-        counts = Counter(cell for cell in cells if not is_gap(cell))
-        if is_gap(name) or not counts:
+        if is_gap(name) or all(map(is_gap, cells)):
             continue
-        if not is_most(filter(is_figure, counts), counts):
-            recurring += name in counts
+        if text_kind(cells) == "category":
+            recurring += name in cells
         elif is_figure(name):
             figures.append(name)
         else:
@@ -105,8 +104,8 @@ def looks_like_data(header: list[str], rows: list[list[str]]) -> bool:
 
 
 def is_figure(text: str) -> bool:
-    """Whether text is a number or a date."""
-    return is_number(text) or date_parts(text) is not None
+    """Whether text is a number, a boolean or a date."""
+    return is_number(text) or text.lower() in BOOLEANS or date_parts(text) is not None
 
 
 def is_series(names: list[str]) -> bool:

@@ -69,6 +69,9 @@ class Records:
         width = len(self.header.cells)
         rows = list(islice(self.rows, MOST_CELLS // width + 1))
         check_cells(len(rows) * width, self.source)
+        repeats = [line for line, cells in rows if cells == self.header.cells]
+        if repeats:  # as when files are joined end to end
+            raise InputError(f"{self.source}, line {repeats[0]}: the header is repeated; remove it")
         return rows
 
     def report_empty_rows(self) -> None:

@@ -119,7 +119,7 @@ def chosen_features(columns: Columns, categorical: Any) -> list[int]:
 
 
 def learned_columns(unlearned: Columns, rows: list[Any], stated: dict[int, Column]) -> list[Column]:
-    """Each column as stated or as its cells suggest. All share one decimal mark."""
+    """Each column as stated or as its cells suggest. One can settle how others are written."""
     columns, reader, with_commas = [], NumberReader(), []
     for feature in range(len(rows[0])):
         cells = (row[feature] for row in rows)
@@ -142,7 +142,10 @@ def learned_columns(unlearned: Columns, rows: list[Any], stated: dict[int, Colum
             except CellError as error:
                 label = unlearned.labels[feature]
                 raise InputError(f"X, column {label!r}: {error}{REMEDIES['categorical']}") from None
+    order = next((column.date_order for column in columns if column.date_order), None)
     for feature, column in enumerate(columns):
+        if column.kind == "date" and not column.date_order:
+            columns[feature] = replace(column, date_order=order)
         if column is not NUMBER and column.kind == "number" and feature not in stated:
             needed = reader.mark == "," or feature in with_commas
             columns[feature] = replace(column, decimal=reader.mark if needed else None)

@@ -108,6 +108,7 @@ def test_another_encoding_is_asked_for(read, encoding):
         ("x\tprice\n1\t2\n1.234\t3\n", "line 3, column 'x': '1.234' could be 1.234 or 1234"),
         ("x,price\n" + "".join(f"{i},USD {i}\n" for i in range(21)), "21 different texts"),
         ("x,price\n1,yes\n2,no\n3,Yes\n", "line 4, column 'price': 'Yes' differs from 'yes'"),
+        ("x,price\n" + "2,b\n" * 50 + "x,price\n" * 2, "line 52: the header is repeated"),
         ("x,price\n5%,1\n$20,2\n€25,4\n", "column 'x': '5%' and '$20' are in different units"),
         ("x,price\n01/02/1978,1\n", "line 2, column 'x': '01/02/1978' could have the day or"),
         ("x,price\n1978-01-01,1\nsoon,2\n", "line 3, column 'x': 'soon' is not a date"),
@@ -138,7 +139,17 @@ def test_the_task_follows_the_target(read):
 
 def test_counters_and_identifiers_are_left_out_unless_kept(read):
     rows = [
-        (i, i + 1, i + 501.0, 7 * i, f"p{i}", i * 37 if i % 4 else f"A/5 {i}", 1990 + i, i * i, i / 8)
+        (
+            i,
+            i + 1,
+            i + 501.0,
+            7 * i,
+            f"p{i}",
+            i * 37 if i % 4 else f"A/5 {i}",
+            1990 + i,
+            i * i,
+            i / 8,
+        )
         for i in range(40)
     ]
     text = lines(",n,line,OrderID,who,fare class,year,heat index,price", rows)
@@ -259,6 +270,13 @@ def test_a_row_of_data_is_never_the_header(read, text, target):
         read(text, target)
     found = read(text, 3, header=False, ignore=2)
     assert (list(found.X[0]), len(found.y), found.target) == (["column 1"], 3, "column 3")
+
+
+def test_a_first_row_with_a_worded_ticket_is_still_data(read):
+    rows = (DATA / "passengers.csv").read_text().splitlines(True)[1:]
+    start = next(place for place, row in enumerate(rows) if "A/5" in row and ",male," in row)
+    with pytest.raises(InputError, match="header is missing"):
+        read("".join(rows[start:]), "male")
 
 
 def test_numbers_can_be_names(read):

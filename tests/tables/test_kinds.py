@@ -105,6 +105,11 @@ def test_a_bad_table_is_refused_with_the_place(X, message):
         training_table(X)
 
 
+def test_one_column_settles_how_the_others_are_written():
+    _, rows = training_table([["1,5", "1.200", "13/01/1970", "02/01/1970"]])
+    assert rows == [[1.5, 1200, 12 * DAY, DAY]]
+
+
 def test_every_column_with_a_typo_is_named_at_once():
     with pytest.raises(InputError, match=r"X\[2\]\['a'\]: 'x3'.*X\[1\]\['b'\]: 'two'"):
         training_table([{"a": a, "b": b} for a, b in [("1", "1"), ("2", "two"), ("x3", "3")]])
