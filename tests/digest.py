@@ -3,7 +3,7 @@
 import hashlib
 
 import reference_bagging as rb
-from reference_bagging.engine.randomness import word
+from reference_bagging.core.randomness import word
 
 EXPECTED = "599ba5d1c0600b0af75be952f3ef4d9b"
 

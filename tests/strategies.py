@@ -1,11 +1,16 @@
 """Cases for the properties: a table, a criterion, settings and bags."""
 
+import math
+from collections import Counter
 from dataclasses import dataclass
 
 from hypothesis import strategies as st
 
-from reference_bagging.engine.data import root_sample, training_data
-from reference_bagging.estimators.inputs import class_targets, training_table
+from reference_bagging.core.bootstrap import bag_of
+from reference_bagging.core.randomness import FEATURES, key_for
+from reference_bagging.core.rules import Rules
+from reference_bagging.core.table import Sample, Table
+from reference_bagging.core.tree import grow
 from reference_bagging.oracle.strategies import datasets
 
 from . import brute
@@ -34,12 +39,38 @@ class Case:
         """The first bag, written out."""
         return [(self.X[i], self.y[i]) for i in self.samples[0]]
 
+    @property
+    def levels(self):
+        return [sorted({x for x in column if isinstance(x, str)}) for column in zip(*self.X)]
+
+    def encoded(self, x):
+        """A row as core/ takes it."""
+        return [
+            math.nan if v is None else brute.rank(v, levels) if isinstance(v, str) else float(v)
+            for v, levels in zip(x, self.levels)
+        ]
+
+    def table(self):
+        classes = self.classes or []
+        y = [classes.index(label) if classes else float(label) for label in self.y]
+        categories = frozenset(j for j, levels in enumerate(self.levels) if levels)
+        return Table(list(map(self.encoded, self.X)), y, len(classes), categories)
+
+    def rules(self):
+        limits = {name: value for name, value in self.settings.items() if name != "random_state"}
+        return Rules(self.criterion, **limits)
+
+    def bags(self):
+        return [bag_of(sample, len(self.y)) for sample in self.samples]
+
     def root(self):
         """The first bag, as core/ sees it."""
-        columns, rows = training_table(self.X)
-        y = class_targets(self.y, len(rows))[1] if self.classes else self.y
-        data = training_data(rows, y, len(self.classes or ()), columns.codes)
-        return root_sample(data, [self.samples[0].count(i) for i in range(len(rows))])
+        return Sample(self.table(), dict(Counter(self.samples[0])))
+
+    def core_trees(self):
+        table, rules, seed = self.table(), self.rules(), self.settings.get("random_state", 0)
+        bags = enumerate(self.bags())
+        return [grow(table, bag, rules, key_for(seed, FEATURES, b)) for b, bag in bags]
 
     def tree(self):
         return tree_for(self.criterion, **self.settings).fit(self.X, self.y)
@@ -49,7 +80,8 @@ class Case:
         return model.fit(self.X, self.y, samples=self.samples)
 
     def brute_forest(self):
-        return brute.forest(self.X, self.y, self.samples, criterion=self.criterion, **self.settings)
+        settings = {"tie_break": "random", "many_levels": "auto", **self.settings}
+        return brute.forest(self.X, self.y, self.samples, criterion=self.criterion, **settings)
 
 
 @st.composite
@@ -65,6 +97,7 @@ def cases(draw, criteria=CRITERIA, limits=True, messy=True, **shape):
         "min_samples_leaf": st.integers(1, 3),
         "max_leaf_nodes": st.integers(1, 6),
         "max_features": st.integers(1, len(X[0])),
+        "many_levels": st.just("subsets"),
     }
     if limits:
         for name in draw(st.lists(st.sampled_from(list(optional)), max_size=3, unique=True)):

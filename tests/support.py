@@ -8,7 +8,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 import reference_bagging as rb
-from reference_bagging.engine.tree import Leaf
+from reference_bagging.core.tree import Leaf
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "tests" / "data"
@@ -48,14 +48,16 @@ def forest_for(criterion, voting="hard", **settings):
 
 def plain_nodes(model, tree):
     """One of our trees, spelled as `brute_nodes` spells the brute force's."""
-    nodes, classes = [], getattr(model, "classes_", None)
+    nodes, classes = [], model.fit_.classes
     for node in tree:
         if isinstance(node, Leaf):
             nodes.append((node.draws, classes[node.value] if classes else node.value))
             continue
         cut = asdict(node.cut)
         for side in {"left_levels", "right_levels"} & cut.keys():
-            cut[side] = [model.columns_.levels[cut["feature"]][code] for code in sorted(cut[side])]
+            cut[side] = [
+                model.columns_.columns[cut["feature"]].levels[code] for code in sorted(cut[side])
+            ]
         nodes.append((node.draws, cut, node.left, node.right, node.gain))
     return nodes
 

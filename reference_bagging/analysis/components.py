@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from ..engine.aggregation import mean
+from ..engine.api import mean
 from ..errors import whole_number
 
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from math import inf, isqrt
 
-from ..engine.aggregation import mean
-from ..engine.oob import total_loss
+from ..core.oob import loss as loss_of
+from ..engine.api import mean
 
 STEP, FEWEST_TREES, MOST_TREES = 50, 100, 2000
 FEWEST_ROWS_COMPARED = 20
@@ -43,7 +43,7 @@ def errors_disagree(
     """[error-gap] Whether two sets of (truth, prediction) differ beyond chance in loss."""
     if min(len(first), len(second)) < FEWEST_ROWS_COMPARED:
         return False
-    a, b = ([total_loss([y], [guess], classifying) for y, guess in own] for own in (first, second))
+    a, b = ([loss_of(y, guess, classifying) for y, guess in own] for own in (first, second))
     n, zero = len(a) + len(b), Fraction(0)
     variance = (sum((loss * loss for loss in a + b), zero) - sum(a + b, zero) ** 2 / n) / (n - 1)
     gap = sum(a, zero) / len(a) - sum(b, zero) / len(b)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from ..estimators.base import load
+from ..estimators.loading import load
 from .options import check_outputs
 
 

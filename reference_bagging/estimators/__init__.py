@@ -1,1 +1,1 @@
-"""Fit and predict classes, input checks and workers. The mathematics is in core/."""
+"""The public classes: parameters in, one frozen record of the fit out. No mathematics is here."""

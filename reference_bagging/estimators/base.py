@@ -1,257 +1,192 @@
-"""What all six estimators share: parameters, prediction and scoring, in scikit-learn's habits."""
+"""What all six estimators offer once they are fitted. Every answer comes from the fit's record."""
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Iterator, Sequence
-from dataclasses import fields
-from functools import cached_property
-from itertools import repeat
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from math import inf
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..engine.aggregation import Answer, aggregate, mean, shares, support_for
-from ..engine.data import Row
-from ..engine.importance import impurity_importance, scaled_to_one
-from ..engine.oob import explained
-from ..engine.routing import Linked, answers_reached, doubled, linked, linked_wholes
-from ..engine.tree import Tree
-from ..errors import InputError, NotAvailableError
-from .collector import uncollected
-from .inputs import Columns, class_targets, numeric_targets, target_cells
-from .lists import Labels, Shares
-from .members import Learner, Member, asker, leaf_answer
+from ..analysis.permutation import PermutationImportance
+from ..core.aggregation import shares
+from ..core.rules import Rules
+from ..core.tree import Tree
+from ..engine import api as engine
+from ..errors import NotAvailableError
+from ..record import Fit
+from ..tables.columns import Columns
+from . import importances, readings, results, scikit_learn
+from .parameters import Parameters
 
 if TYPE_CHECKING:  # the formats load when first used, which keeps the import quick
     from ..formats.files import Path
-    from ..formats.forest import Forest
 
-Self = TypeVar("Self", bound="Parameters")
-ANSWERS_AT_ONCE = 200_000  # bounds the memory of a large prediction
-
-
-class Parameters:
-    """get_params, set_params and repr for a dataclass of parameters."""
-
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """The parameters by name; with `deep`, also those of the base learner."""
-        params = {field.name: getattr(self, field.name) for field in fields(cast(Any, self))}
-        if deep and hasattr(inner := params.get("estimator"), "get_params"):
-            params.update({f"estimator__{k}": v for k, v in cast(Any, inner).get_params().items()})
-        return params
-
-    def set_params(self: Self, **params: Any) -> Self:
-        """Change parameters; `estimator__name` reaches the base learner."""
-        for name, value in sorted(params.items()):
-            outer, _, inner = name.partition("__")
-            if name not in self.get_params():
-                raise InputError(f"{self!r} has no parameter {name!r}")
-            if inner:
-                getattr(self, outer).set_params(**{inner: value})
-            else:
-                setattr(self, name, value)
-        return self
-
-    def __repr__(self) -> str:
-        changed = [
-            f"{field.name}={getattr(self, field.name)!r}"
-            for field in fields(cast(Any, self))
-            if repr(getattr(self, field.name)) != repr(field.default)
-        ]
-        return f"{type(self).__name__}({', '.join(changed)})"
+Self = TypeVar("Self", bound="Model")
 
 
 class Model(Parameters):
-    """Members and a way to combine them. A single tree is a model with one member."""
+    """Members and a way to combine them. A lone tree is a model with one member.
 
-    _estimator_type: ClassVar[str]
-    _members: list[Member]
-    _voting: str
-    _fingerprint: int | None = None  # of the training data
-    _classes: list[Any] | None
-    columns_: Columns
-    seed_: int
+    Results are NumPy arrays for arrays and data frames, and lists for anything else.
+    """
 
-    def _adopt(
-        self, columns: Columns, classes: list[Any] | None, voting: str, members: list[Member]
-    ) -> None:
-        """Become fitted, forgetting any earlier fit."""
-        for name in [name for name in vars(self) if name.endswith("_")]:
-            delattr(self, name)
-        self.columns_, self._classes, self._voting, self._members = (
-            columns,
-            classes,
-            voting,
-            members,
-        )
-        self.n_features_in_ = len(columns.levels)
-        if columns.names:
-            self.feature_names_in_ = list(columns.names)
-        if classes is not None:
-            self.classes_ = Labels(classes)
+    _fit: Fit | None = None
+    _fitted_on_arrays = False
+    _requests: Mapping[str, Mapping[str, Any]] = {}
 
-    def _targets(self, y: Any, n_rows: int) -> tuple[list[Any] | None, Sequence[float]]:
-        if self._estimator_type == "classifier":
-            return class_targets(y, n_rows)
-        return None, numeric_targets(y, n_rows)
+    def _hold(self: Self, fit: Fit, on_arrays: bool = False) -> Self:
+        self._fit, self._fitted_on_arrays = fit, on_arrays
+        return self
+
+    @property
+    def fit_(self) -> Fit:
+        """The frozen record of the last fit. Changing a parameter afterwards does not touch it."""
+        if self._fit is None:
+            raise scikit_learn.not_fitted(self)
+        return self._fit
+
+    @property
+    def columns_(self) -> Columns:
+        """Each feature's name, kind and levels."""
+        return self.fit_.columns
+
+    @property
+    def n_features_in_(self) -> int:
+        """The number of features."""
+        return self.fit_.n_features
+
+    @property
+    def feature_names_in_(self) -> Any:
+        """The features' names, if the training table had any."""
+        names = self.fit_.columns.names
+        if names is None:
+            raise NotAvailableError("the model was fitted on columns without names")
+        found = results.labels(names, range(len(names)), self._fitted_on_arrays)
+        return found if isinstance(found, list) else found.astype(object)
+
+    @property
+    def classes_(self) -> Any:
+        """A classifier's labels, sorted."""
+        classes = self.fit_.classes
+        if classes is None:
+            raise NotAvailableError(f"a {type(self).__name__} has no classes")
+        found = results.labels(classes, range(len(classes)), self._fitted_on_arrays)
+        return results.Labels(found) if isinstance(found, list) else found
+
+    @property
+    def seed_(self) -> int:
+        """The seed that was used, also when `random_state` is None."""
+        return self.fit_.seed
+
+    @property
+    def rules_(self) -> Rules | None:
+        """The trees' settings as they were resolved; None if the members are not our trees."""
+        return self.fit_.rules
 
     @property
     def trees_(self) -> list[Tree]:
-        """Every member's list of nodes."""
-        if not self.columns_ or isinstance(self._members[0], Learner):
-            raise AttributeError
-        return cast("list[Tree]", self._members)
+        """Every tree, as a list of Leaf and Branch records with the root first."""
+        return list(self.fit_.trees)
 
     @property
-    def forest_(self) -> Forest:
-        """The trees with their columns and classes: all that prediction needs."""
-        from ..formats.forest import Forest
-
-        names, levels = self.columns_.names, self.columns_.levels
-        return Forest(names, levels, self._classes, self._voting, self.trees_)
+    def impurity_importance_(self) -> Any:
+        """For each feature, the gains of the cuts on it, averaged over the trees."""
+        return results.numbers(self.fit_.importances(), self._fitted_on_arrays)
 
     @property
-    def impurity_importance_(self) -> list[float]:
-        """For each feature, the gains of the cuts on it, averaged over trees."""
-        return impurity_importance(self.trees_, self.n_features_in_)
+    def feature_importances_(self) -> Any:
+        """The same, scaled to sum to 1: zeros if nothing was gained, undefined past a double."""
+        gains = self.fit_.importances()
+        scaled: Sequence[float | None] = gains
+        if inf in gains:
+            scaled = [None] * len(gains)
+        elif any(gains):
+            scaled = shares(list(map(Fraction, gains)))
+        return results.numbers(scaled, self._fitted_on_arrays)
 
-    @property
-    def feature_importances_(self) -> Sequence[float | None]:
-        """The same, scaled to sum to 1."""
-        return scaled_to_one(self.impurity_importance_)
+    def predict(self, X: Any) -> Any:
+        """For each row, a number or a class's label."""
+        fit, as_array = self.fit_, results.wants_arrays(X)
+        predicted = fit.predict(fit.columns.encode(X))
+        if fit.classes is None:
+            return results.numbers(predicted, as_array)
+        return results.labels(fit.classes, predicted, as_array)
+
+    def _probabilities(self, X: Any) -> Any:
+        rows = self.fit_.shares(self.fit_.columns.encode(X))
+        if results.wants_arrays(X):
+            return results.numbers(rows, True, self.fit_.n_classes)
+        return results.Shares(rows)
+
+    def _member_predictions(self, X: Any) -> Any:
+        rows = self.fit_.answers(self.fit_.columns.encode(X))
+        return results.numbers(rows, results.wants_arrays(X), len(self.fit_.members))
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """A classifier's accuracy, or a regressor's R squared.
+
+        For a constant y, R squared is 1 if every prediction is right and otherwise 0.
+        """
+        return readings.score(self.fit_, X, y, sample_weight)
+
+    def apply(self, X: Any) -> Any:
+        """For each row, the place of the leaf that it reaches in each of `trees_`."""
+        rows, trees = self.fit_.columns.encode(X), self.fit_.packed_trees
+        places = list(map(list, zip(*[engine.places(tree, rows) for tree in trees])))
+        return results.integers(places, results.wants_arrays(X), len(trees))
+
+    def partial_dependence(self, X: Any, feature: Any, values: Any = None) -> readings.Dependence:
+        """The mean prediction for the rows X when one feature is set to each of some values.
+
+        By default these are up to 20 of the feature's values in X. A classifier gives each
+        class's mean share.
+        """
+        return readings.dependence(self.fit_, X, feature, values)
+
+    def held_out_importance(
+        self, X: Any, y: Any, repeats: int = 5, groups: Any = None
+    ) -> PermutationImportance:
+        """For each feature, how much the model's error on new rows rises when it is shuffled.
+
+        Each feature is shuffled `repeats` times. `groups` lists columns that move together.
+        """
+        found = importances.held_out(self.fit_, self.fit_.test_table(X, y), repeats, groups)
+        return importances.in_form_of(X, found)
 
     def save(self, path: Path) -> None:
         """Write the model as JSON, whole or not at all; `load` reads it back."""
-        from .saving import save
+        from ..formats.saving import save
 
-        save(self, path)
+        save(self.fit_, path)
 
     def export(self, path: Path) -> None:
         """Write a predictor that needs no library: Python for a .py name, C99 for .c."""
         from ..formats.export import export
 
-        export(self.forest_, self.columns_.labels, path)
+        export(self.fit_, path)
 
-    @cached_property
-    def _linked_(self) -> list[Linked]:
-        return [
-            linked(tree, self.n_features_in_, leaf_answer(self._voting)) for tree in self.trees_
-        ]
+    def set_fit_request(self: Self, **wanted: Any) -> Self:
+        """Ask scikit-learn's metadata routing to pass on arguments such as `sample_weight`."""
+        self._requests = {**self._requests, "fit": {**self._requests.get("fit", {}), **wanted}}
+        return self
 
-    def __getstate__(self) -> dict[str, Any]:
-        # Linked trees nest, so pickle would recurse on them.
-        return {
-            name: value for name, value in vars(self).items() if not name.startswith("_linked_")
-        }
+    def set_score_request(self: Self, **wanted: Any) -> Self:
+        """The same, for `score`."""
+        self._requests = {**self._requests, "score": wanted}
+        return self
 
-    def _answers(
-        self, rows: Sequence[Row], roots: Sequence[Linked] = ()
-    ) -> Iterator[Sequence[Answer]]:
-        """For each row, every member's answer; `roots` stand in for the usual linked trees."""
-        step = max(1, ANSWERS_AT_ONCE // len(self._members))
-        for batch in (rows[start : start + step] for start in range(0, len(rows), step)):
-            if isinstance(self._members[0], Learner):
-                yield from zip(*[asker(member, self._voting)(batch) for member in self._members])
-            elif len(batch) < 50:
-                yield from (
-                    answers_reached(roots or self._linked_, repeat(doubled(row))) for row in batch
-                )
-            else:  # a tree at a time, which keeps it in the processor's cache
-                batch = list(map(doubled, batch))
-                yield from zip(
-                    *[answers_reached(repeat(root), batch) for root in roots or self._linked_]
-                )
-
-    def _why_not(self, name: str) -> str:
-        if "columns_" not in vars(self):
-            return f"this {type(self).__name__} is not fitted yet; call fit(X, y) first"
-        if name in ("trees_", "forest_", "impurity_importance_", "feature_importances_"):
-            return "this needs reference_bagging's own trees, but the members are other learners"
-        if name.startswith("oob_") and getattr(self, "oob_score", None) is False:
-            return f"{name} needs a fit with oob_score=True"
-        return f"this {type(self).__name__} has no {name}"
-
-    def __getattr__(self, name: str) -> Any:
-        if name.endswith("_") and not name.startswith("_"):
-            raise NotAvailableError(self._why_not(name))
-        raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+    def get_metadata_routing(self) -> Any:
+        """Those requests, in scikit-learn's form."""
+        return scikit_learn.metadata_request(self, self._requests)
 
     def __sklearn_tags__(self) -> Any:
-        utils = sys.modules["sklearn.utils"]  # only scikit-learn calls this, so it is loaded
-        classifying = self._estimator_type == "classifier"
-        return utils.Tags(
-            estimator_type=self._estimator_type,
-            target_tags=utils.TargetTags(required=True),
-            input_tags=utils.InputTags(allow_nan=True, string=True),
-            classifier_tags=utils.ClassifierTags() if classifying else None,
-            regressor_tags=None if classifying else utils.RegressorTags(),
-        )
+        return scikit_learn.tags(str(self._estimator_type))
 
+    def __sklearn_is_fitted__(self) -> bool:
+        return self._fit is not None
 
-class Regressor(Model):
-    """Predicts the members' mean."""
-
-    _estimator_type = "regressor"
-
-    @cached_property
-    def _linked_wholes_(self) -> tuple[list[Linked], int]:
-        return linked_wholes(self.trees_, self.n_features_in_)
-
-    def predict(self, X: Any) -> list[float]:
-        """One number for each row."""
-        rows = self.columns_.encode(X)
-        if isinstance(self._members[0], Learner):
-            return list(map(mean, self._answers(rows)))
-        roots, divisor = self._linked_wholes_
-        return [sum(wholes) / divisor for wholes in self._answers(rows, roots)]
-
-    def predict_members(self, X: Any) -> list[list[float]]:
-        """For each row, every member's prediction."""
-        return list(map(list, self._answers(self.columns_.encode(X))))
-
-    def score(self, X: Any, y: Any) -> float:
-        """R squared. For a constant y it is 1 if every prediction is right, otherwise 0."""
-        predicted = scored_predictions(self, X)
-        truths = numeric_targets(y, len(predicted))
-        r_squared = explained(truths, predicted)
-        return float(truths == predicted) if r_squared is None else r_squared
-
-
-class Classifier(Model):
-    """Predicts the members' vote."""
-
-    _estimator_type = "classifier"
-
-    def predict(self, X: Any) -> list[Any]:
-        """One label for each row."""
-        rows, classes = self.columns_.encode(X), self.classes_
-        return [
-            classes[int(aggregate(self._voting, answers, len(classes)))]
-            for answers in self._answers(rows)
-        ]
-
-    def predict_proba(self, X: Any) -> list[list[float]]:
-        """For each row, each class's share of the vote, in the order of `classes_`."""
-        return Shares(
-            shares(support_for(self._voting, answers, len(self.classes_)))
-            for answers in self._answers(self.columns_.encode(X))
-        )
-
-    def score(self, X: Any, y: Any) -> float:
-        """The share of rows predicted rightly."""
-        predicted = scored_predictions(self, X)
-        truths = target_cells(y, len(predicted))
-        return sum(a == b for a, b in zip(truths, predicted)) / len(truths)
-
-
-def scored_predictions(model: Regressor | Classifier, X: Any) -> list[Any]:
-    """Predictions for a table that must not be empty."""
-    if predicted := model.predict(X):
-        return predicted
-    raise InputError("X has no rows to score")
-
-
-def load(path: Path) -> Any:
-    """The model in a file that `save` wrote. Only data is read; nothing in the file is run."""
-    from .saving import read_model
-
-    return uncollected(read_model, path)
+    def __sklearn_clone__(self: Self) -> Self:
+        clone = super().__sklearn_clone__()
+        if self._requests:
+            clone._requests = self._requests
+        return clone

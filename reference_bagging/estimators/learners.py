@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from heapq import nsmallest
 from math import dist, fsum
-from operator import mul
 from typing import Any
 
-from ..engine.aggregation import hard_support, mean, shares, winner
-from ..engine.exact import as_integers, rounded
-from ..errors import InputError, NotAvailableError, whole_number
-from .base import Parameters
-from .inputs import Columns, class_targets, numeric_targets, training_table
-
-Matrix = list[list[Fraction]]
+from ..analysis.least_squares import slopes
+from ..core.aggregation import shares, winner
+from ..core.exact import rounded
+from ..core.table import Row
+from ..engine.api import mean
+from ..errors import InputError, whole_number
+from ..tables.columns import Columns
+from ..tables.targets import class_targets, numeric_targets
+from ..tables.training import training_table
+from .parameters import Parameters
+from .scikit_learn import not_fitted
 
 
 class NumericLearner(Parameters):
@@ -29,13 +33,11 @@ class NumericLearner(Parameters):
 
     def _rows(self, X: Any) -> list[list[float]]:
         if not hasattr(self, "columns_"):
-            raise NotAvailableError(
-                f"this {type(self).__name__} is not fitted yet; call fit(X, y) first"
-            )
+            raise not_fitted(self)
         rows = self.columns_.encode(X)
         for feature, column in enumerate(zip(*rows)):
-            if feature in self.columns_.codes or any(x != x for x in column):
-                problem = "text" if feature in self.columns_.codes else "a missing value"
+            if feature in self.columns_.categories or any(x != x for x in column):
+                problem = "text" if feature in self.columns_.categories else "a missing value"
                 raise InputError(
                     f"{type(self).__name__} needs numbers, but feature {feature} has {problem}"
                 )
@@ -61,21 +63,11 @@ class LeastSquares(NumericLearner):
     """A linear fit, solved exactly. Of many equally good fits it takes the smallest slopes."""
 
     def fit(self, X: Any, y: Any) -> LeastSquares:
-        """Solve the normal equations of the centred columns."""
+        """Find the slopes, and the means that the plane passes through."""
         rows = self._training_rows(X)
-        columns = [*zip(*rows), numeric_targets(y, len(rows))]
-        exact = list(map(as_integers, columns))
-        table = [
-            [Fraction(len(a) * sum(map(mul, a, b)) - sum(a) * sum(b), c * d) for b, d in exact]
-            for a, c in exact[:-1]
-        ]
-        slopes, unique = solution(table)
-        if not unique:  # the shortest solution of G b = t is G z, for any z with G G z = t
-            squared = [[dot(row, other[:-1]) for other in table] + row[-1:] for row in table]
-            weights = solution(squared)[0]
-            slopes = [dot(row, weights) for row in table]
-        self.coef_ = [rounded(slope.numerator, slope.denominator) for slope in slopes]
-        *self.x_means_, self.y_mean_ = map(mean, columns)
+        targets = numeric_targets(y, len(rows))
+        self.coef_ = list(map(rounded, slopes(rows, targets)))
+        self.x_means_, self.y_mean_ = list(map(mean, zip(*rows))), mean(targets)
         return self
 
     def predict(self, X: Any) -> list[float]:
@@ -84,25 +76,6 @@ class LeastSquares(NumericLearner):
             fsum([self.y_mean_, *(b * (x - m) for b, x, m in zip(self.coef_, row, self.x_means_))])
             for row in self._rows(X)
         ]
-
-
-def dot(first: list[Fraction], second: list[Fraction]) -> Fraction:
-    """Over the shorter of the two."""
-    return sum(map(mul, first, second), Fraction(0))
-
-
-def solution(augmented: Matrix) -> tuple[list[Fraction], bool]:
-    """A solution of normal equations, and whether it is the only one.
-
-    In such a matrix a zero on the diagonal means a zero row, so no rows need swapping.
-    """
-    rows = list(augmented)
-    for k in range(len(rows)):
-        if pivot := rows[k][k]:
-            top = [value / pivot for value in rows[k]]
-            rows = [[a - row[k] * b for a, b in zip(row, top)] if row[k] else row for row in rows]
-            rows[k] = top
-    return [row[-1] for row in rows], all(row[k] for k, row in enumerate(rows))
 
 
 @dataclass(eq=False, repr=False)
@@ -117,12 +90,27 @@ class NearestNeighbors(NumericLearner):
         return len(self.rows_)
 
     def _neighbours(self, X: Any, targets: list[Any]) -> list[list[Any]]:
-        found = []
-        for row in self._rows(X):
-            distances = [dist(row, other) for other in self.rows_]
-            reach = nsmallest(self.n_neighbors, distances)[-1]
-            found.append([y for y, distance in zip(targets, distances) if distance <= reach])
-        return found
+        return [
+            [targets[place] for place in nearest(self.rows_, row, self.n_neighbors)]
+            for row in self._rows(X)
+        ]
+
+
+def nearest(rows: Sequence[Row], point: Row, count: int) -> list[int]:
+    """The `count` nearest rows and any that tie with the last, by exact distance."""
+    distances = [dist(point, row) for row in rows]
+    # math.dist differs between Pythons in its last bits, so it only draws up a short list.
+    reach = nsmallest(count, distances)[-1] * (1 + 2.0**-40) + 1e-320
+    close = [place for place, distance in enumerate(distances) if distance <= reach]
+    distinct = {tuple(rows[place]) for place in close}
+    if len(close) <= count or len(distinct) == 1:
+        return close
+    exact = {
+        row: sum((Fraction(a) - Fraction(b)) ** 2 for a, b in zip(point, row)) for row in distinct
+    }
+    squares = [exact[tuple(rows[place])] for place in close]
+    last = sorted(squares)[count - 1]
+    return [place for place, square in zip(close, squares) if square <= last]
 
 
 class NearestNeighborsRegressor(NearestNeighbors):
@@ -149,8 +137,8 @@ class NearestNeighborsClassifier(NearestNeighbors):
     def predict_proba(self, X: Any) -> list[list[float]]:
         """Each class's share of the neighbours."""
         neighbours = self._neighbours(X, getattr(self, "y_", []))
-        return [shares(hard_support(own, len(self.classes_))) for own in neighbours]
+        return [shares([near.count(k) for k in range(len(self.classes_))]) for near in neighbours]
 
     def predict(self, X: Any) -> list[Any]:
         """One label a row."""
-        return [self.classes_[winner(own)] for own in self.predict_proba(X)]
+        return [self.classes_[winner(row)] for row in self.predict_proba(X)]

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, fields
+from collections.abc import Mapping
+from fractions import Fraction
 from math import isqrt
 from typing import Any
 
-from ..engine.cuts import Rules
-from ..errors import InputError, one_of, whole_number
+from ..core.rules import Rules
+from ..errors import ParameterError, between, one_of, whole_number
 
 MOST_MEMBERS = 1_000_000
 
@@ -21,7 +22,7 @@ def whole_or_none(name: str, value: Any, least: int) -> int | None:
 def share(name: str, value: float) -> float:
     """A fraction above 0 and up to 1."""
     if not 0 < value <= 1:
-        raise InputError(f"{name} as a fraction must be above 0 and at most 1; it is {value!r}")
+        raise ParameterError(name, f"as a fraction must be above 0 and at most 1; it is {value!r}")
     return value
 
 
@@ -53,33 +54,32 @@ def draws_per_bag(max_samples: Any, n: int) -> int:
     return whole_number("max_samples", max_samples, 1, n)
 
 
-@dataclass(eq=False, repr=False)
-class TreeSettings:
-    """The parameters of one tree. None for `criterion` or `tie_break` means the usual choice."""
-
-    criterion: str | None = None
-    max_depth: int | None = None
-    min_samples_split: int = 2
-    min_samples_leaf: int = 1
-    max_leaf_nodes: int | None = None
-    max_features: int | float | str | None = None
-    tie_break: str | None = None
-
-    def _rules(self, p: int, classifying: bool, usual_tie_break: str) -> Rules:
-        criteria = ["gini", "entropy"] if classifying else ["squared_error"]
-        criterion = criteria[0] if self.criterion is None else self.criterion
-        tie_break = usual_tie_break if self.tie_break is None else self.tie_break
-        return Rules(
-            one_of("criterion", criterion, criteria),
-            whole_or_none("max_depth", self.max_depth, 0),
-            whole_number("min_samples_split", self.min_samples_split, 2),
-            whole_number("min_samples_leaf", self.min_samples_leaf, 1),
-            whole_or_none("max_leaf_nodes", self.max_leaf_nodes, 1),
-            features_per_node(self.max_features, p),
-            one_of("tie_break", tie_break, ["first", "random"]),
-        )
+def rules_from(params: Mapping[str, Any], p: int, classifying: bool, tie_break: str) -> Rules:
+    """The rules that some parameters ask for. `tie_break` is the choice if they make none."""
+    asked = {**vars(Rules()), "criterion": None, "tie_break": None, **params}
+    criteria = ["gini", "entropy"] if classifying else ["squared_error"]
+    return Rules(
+        one_of("criterion", or_else(asked["criterion"], criteria[0]), criteria),
+        whole_or_none("max_depth", asked["max_depth"], 0),
+        whole_number("min_samples_split", asked["min_samples_split"], 2),
+        whole_number("min_samples_leaf", asked["min_samples_leaf"], 1),
+        whole_or_none("max_leaf_nodes", asked["max_leaf_nodes"], 1),
+        features_per_node(asked["max_features"], p),
+        one_of("tie_break", or_else(asked["tie_break"], tie_break), ["first", "random"]),
+        one_of("many_levels", asked["many_levels"], ["auto", "subsets"]),
+    )
 
 
-def settings_of(rules: Rules) -> dict[str, Any]:
-    """The parameters that give these rules."""
-    return {field.name: getattr(rules, field.name) for field in fields(TreeSettings)}
+def or_else(value: Any, usual: str) -> Any:
+    """A parameter for which None means the usual choice."""
+    return usual if value is None else value
+
+
+def switch(name: str, value: Any) -> bool:
+    """A parameter that is on or off."""
+    return bool(one_of(name, value, [True, False]))
+
+
+def decimal_share(name: str, value: Any) -> Fraction:
+    """A share from 0 to 1, as it was typed: 0.9 is nine tenths, not the double nearest to that."""
+    return Fraction(str(between(name, value, 0, 1)))

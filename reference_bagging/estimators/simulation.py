@@ -8,8 +8,8 @@ from typing import Any
 
 from ..analysis.components import Components, variance_components
 from ..errors import whole_number
-from .ensembles import BaggingRegressor
-from .inputs import numeric_targets
+from ..tables.targets import numeric_targets
+from .bagging import BaggingRegressor
 
 
 def measure_variance(
@@ -27,11 +27,9 @@ def measure_variance(
 
     `truth(row)` is the noise-free target; without it, `bias_squared` includes the noise.
     """
-    (
-        whole_number("members", members, 2),
-        whole_number("training_sets", training_sets, 2),
-        whole_number("rows", rows, 1),
-    )
+    whole_number("members", members, 2)
+    whole_number("training_sets", training_sets, 2)
+    whole_number("rows", rows, 1)
     rng = Random(whole_number("random_state", random_state, 0))
     X_test, y_test = generate(rng, whole_number("test_rows", test_rows, 1))
     truths = numeric_targets(list(map(truth, X_test)) if truth else y_test, len(X_test))

@@ -6,6 +6,7 @@ import os
 import re
 
 from ..errors import InputError
+from ..record import Fit
 from .export_c import c_source
 from .export_python import python_source
 from .fields import Field
@@ -13,8 +14,11 @@ from .files import Path, write_whole
 from .forest import Forest, read_classes
 
 
-def export(forest: Forest, labels: list[str], path: Path) -> None:
+def export(fit: Fit, path: Path) -> None:
     """Write a .py or a .c predictor."""
+    labels = fit.columns.labels
+    levels = [list(map(str, column.levels)) or None for column in fit.columns.columns]
+    forest = Forest(labels, levels, list(fit.classes or ()) or None, fit.voting, fit.trees)
     stem, suffix = os.path.splitext(os.path.basename(path))
     if forest.classes:
         read_classes(Field(forest.classes, "to be exported, the classes"))

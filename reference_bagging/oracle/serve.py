@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import redirect_stdout
 from typing import Any
 
-from ..estimators.ensembles import RandomForestClassifier, RandomForestRegressor
+from ..estimators.forests import RandomForestClassifier, RandomForestRegressor
 from ..estimators.inputs import Columns
 from ..formats.files import to_json
 from ..formats.forest import tree_to_json

@@ -7,9 +7,11 @@ from math import ceil, isnan
 from typing import Any
 
 from ...engine.bootstrap import bag_of
+from ...engine.cuts import Rules
 from ...errors import InputError
 from ...estimators.base import Model
 from ...estimators.inputs import Columns, target_cells
+from ...formats.forest import Forest
 from ..dump import FORMAT, VERSION, Dump, read_dump
 
 # Parameters that the audit accounts for, or that cannot change a result.
@@ -60,18 +62,22 @@ def own_claims(model: Any, X: Any) -> dict[str, Any]:
 
 def own_dump(model: Any, X: Any, y: Any) -> Dump:
     """One of our own models."""
-    forest, rows = model.forest_, model.columns_.encode(X)
-    if forest.classes:
-        targets = class_numbers(target_cells(y, len(rows)), forest.classes)
-    else:
-        targets = model._targets(y, len(rows))[1]
-    bags, sampling, draws = [[1] * len(rows)], "given", len(rows)
-    if plan := getattr(model, "bags_", None):
-        bags, draws = [plan.bag(member) for member in range(len(forest.trees))], plan.n_draws
-        sampling = "given" if plan.given else "bootstrap" if plan.replace else "subsample"
-    if len(rows) != (fitted_on := plan.n_rows if plan else forest.trees[0][0].draws):
-        raise InputError(f"X has {len(rows)} rows, but the model was fitted on {fitted_on}")
-    return Dump(rows, targets, bags, forest, model.rules_, sampling, draws, own_claims(model, X))
+    fit = model.fit_
+    table, plan = fit.test_table(X, y), fit.bags.plan
+    if len(table.y) != fit.bags.n_rows:
+        raise InputError(
+            f"X has {len(table.y)} rows, but the model was fitted on {fit.bags.n_rows}"
+        )
+    levels = [
+        list(map(str, column.levels)) if column.kind == "category" else None
+        for column in fit.columns.columns
+    ]
+    forest = Forest(None, levels, list(fit.classes or ()) or None, fit.voting, fit.trees)
+    bags = [fit.bags.bag(member) for member in range(len(fit.trees))]
+    sampling = "given" if plan is None else "bootstrap" if plan.replace else "subsample"
+    draws, rules = plan.n_draws if plan else len(table.y), Rules(**vars(fit.rules))
+    rows = list(map(list, table.X))
+    return Dump(rows, table.y, bags, forest, rules, sampling, draws, own_claims(model, X))
 
 
 def refuse_unmodelled(model: Any) -> None:

@@ -8,13 +8,13 @@ from fractions import Fraction
 from math import isfinite, sqrt
 from typing import Any
 
+from ...engine import api as engine
 from ...engine import oob
 from ...engine.aggregation import Answer, mean, shares, support_for, winner
 from ...engine.data import Row
 from ...engine.exact import as_integers
 from ...engine.importance import impurity_importance, scaled_to_one
 from ...engine.tree import Leaf, Tree
-from ...estimators.members import asker
 from ..dump import Dump, Shares
 from ..findings import Finding, Report, largest_finite
 from .nodes import OFFSET_ALLOWANCE
@@ -54,7 +54,7 @@ class ClaimsAudit:
         if not claims.keys() & {"predictions", "probabilities", "y"}:
             return
         rows: Sequence[Row] = claims.get("X", self.dump.X)
-        answers = list(zip(*[asker(tree, self.voting)(rows) for tree in self.trees]))
+        answers = list(zip(*[engine.answers(engine.pack(tree), rows, self.voting) for tree in self.trees]))
         equation = {"mean": "mean", "hard": "vote", "soft": "soft-vote"}[self.voting]
         permitted = self.judge(equation, "a prediction", claims.get("predictions"), answers)
         for row, found in enumerate(claims.get("probabilities", ())):
@@ -70,7 +70,7 @@ class ClaimsAudit:
         dump, members = self.dump, []
         for tree, bag in zip(self.trees, dump.bags):
             rows = oob.oob_rows(bag)
-            members.append(dict(zip(rows, asker(tree, self.voting)([dump.X[i] for i in rows]))))
+            members.append(dict(zip(rows, engine.answers(engine.pack(tree), [dump.X[i] for i in rows], self.voting))))
         answers, claimed = (
             oob.answers_by_row(members, len(dump.X)),
             dump.claims.get("oob_predictions"),
