@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from .. import __version__
-from ..estimators import summary as summaries
+from ..record import Fit
 from .diagram import tree_diagram
 from .drawing import element, escape
 from .page import Page, figure_html, page, table_html
 from .results import importance_bars, oob_curve_plot, predictions_plot
+from .summary import Summary
 
 
 def report(
@@ -22,14 +23,19 @@ def report(
 
 
 def report_page(
-    model: Any,
-    summary: summaries.Summary,
+    fit: Fit,
+    summary: Summary,
+    X: Any,
     y: Any,
-    test: tuple[Any, Any] | None,
-    command: str,
+    test: tuple[Any, Any] | None = None,
+    arguments: Sequence[str] | None = None,
     notices: Sequence[str] = (),
 ) -> Page:
-    """The page, from a summary that is already worked out."""
+    """The page, from a summary that is already worked out.
+
+    `arguments` are the words of the command after the program's name, starting with "fit".
+    Without them, the page shows how to repeat the fit in Python.
+    """
     many_classes = len(summary.get("classes", ())) > 8
     figures = [
         figure_html(oob_curve_plot(model), "Once the curve is flat, more members will not help."),
