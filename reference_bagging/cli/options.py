@@ -3,18 +3,35 @@
 from __future__ import annotations
 
 import os
-from argparse import ArgumentParser, ArgumentTypeError
-from collections.abc import Sequence
+import shutil
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Iterable, Sequence
+from tempfile import TemporaryDirectory
+from typing import Any
 
 from ..errors import InputError
+from ..tables.dates import ORDERS
 
 
 def add_csv_options(parser: ArgumentParser) -> None:
     """How to read a CSV file when the file itself cannot say."""
-    parser.add_argument("--encoding", default="utf-8", help="such as cp1252 (default: utf-8)")
-    parser.add_argument(
-        "--decimal", type=decimal_mark, metavar="{point,comma}", help="if 1,234 is ambiguous"
+    add = parser.add_argument_group("how the file is written").add_argument
+    add("--encoding", default="utf-8", help="such as cp1252 (default: utf-8)")
+    add("--decimal", type=decimal_mark, metavar="{point,comma}", help="if 1,234 is ambiguous")
+    add("--date-order", choices=ORDERS, help="if 01/02/2024 is ambiguous")
+    add(
+        "--header",
+        action=BooleanOptionalAction,
+        help="the first row holds names though it looks like data; "
+        "or there is no header, and columns go by number from 1",
     )
+
+
+def dialect_of(options: Namespace) -> dict[str, Any]:
+    """What those options say, as keywords for the reader."""
+    return {
+        name: getattr(options, name) for name in ("encoding", "decimal", "date_order", "header")
+    }
 
 
 def add_grading_options(parser: ArgumentParser) -> None:
@@ -53,3 +70,19 @@ def check_outputs(outputs: Sequence[str | None], inputs: Sequence[str | None]) -
         if os.path.isdir(real) or not os.path.isdir(os.path.dirname(real)):
             raise InputError(f"cannot write {path}: it must be a file in a folder that exists")
         taken.add(real)
+
+
+def write_in_pieces(path: str, pieces: Iterable[str]) -> None:
+    """Write text as it comes, beside the file, and rename it only once it is all there."""
+    target = os.path.realpath(path)
+    if os.path.exists(target) and not os.path.isfile(target):
+        raise InputError(f"cannot write {path}: it is not an ordinary file")
+    with TemporaryDirectory(".part", dir=os.path.dirname(target)) as folder:
+        partial = os.path.join(folder, "output")
+        with open(partial, "w", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
+            file.writelines(pieces)
+            file.flush()
+            os.fsync(file.fileno())
+        if os.path.exists(target):
+            shutil.copymode(target, partial)
+        os.replace(partial, target)

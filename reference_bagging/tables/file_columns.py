@@ -14,7 +14,7 @@ from .cells import FEW, MISSING, CellError, folded, mostly_distinct
 from .columns import Column
 from .dates import order_of, read_date
 from .kinds import category, check_units
-from .numerals import NumberReader, exact_number
+from .numerals import NumberReader, exact_number, is_number
 from .records import Records
 from .targets import is_continuous
 
@@ -74,12 +74,24 @@ class ColumnReader:
 
         return self.each(place, level)
 
-    def complete(self, place: int, values: list[Any]) -> list[Any]:
-        """The values of a column in which no cell may be missing."""
-        if None in values:
-            error = CellError("every row needs a value here")
-            self.problems.append(self.records.located(self.lines[values.index(None)], place, error))
-        return values
+    def weights(self, place: int) -> list[float]:
+        """A number from 0 up for every row."""
+
+        def weight(text: str) -> float:
+            number = self.numbers.read(text) if is_number(text) else None
+            if number is None or number < 0:
+                raise CellError(f"every row needs a weight from 0 up, not {brief(text)}")
+            return number
+
+        return self.each(place, weight)
+
+    def groups(self, place: int) -> list[str]:
+        """A label for every row."""
+        labels = self.levels(place, declared=True)
+        if None in labels:
+            error = CellError("every row needs a group")
+            self.problems.append(self.records.located(self.lines[labels.index(None)], place, error))
+        return labels
 
     def each(self, place: int, read: Callable[[str], Any]) -> list[Any]:
         """A column with each different text read once; nothing if one of them cannot be."""

@@ -92,8 +92,8 @@ def training_file(records: Records, choices: Choices) -> Table:
     reader = ColumnReader(records, lines, texts, numbers, order)
     features = [reader.feature(place, kind, place in declared) for place, kind in kinds.items()]
     y = reader.amounts(target) if numeric else reader.levels(target, target in declared)
-    row_weights = None if weights is None else reader.complete(weights, reader.amounts(weights))
-    row_groups = None if groups is None else reader.complete(groups, reader.levels(groups, True))
+    row_weights = None if weights is None else reader.weights(weights)
+    row_groups = None if groups is None else reader.groups(groups)
     if reader.problems:
         raise InputError(listed(reader.problems))
 

@@ -5,7 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from reference_bagging import BaggingRegressor, RandomForestRegressor, load
+from reference_bagging import (
+    BaggingClassifier,
+    BaggingRegressor,
+    RandomForestRegressor,
+    load,
+    read_csv,
+)
 
 from ..support import DATA, boston
 
@@ -61,6 +67,8 @@ def test_progress_appears_only_on_long_runs(cli, monkeypatch):
         (["--seed", "-1"], "--seed must be"),
         (["--test", "absent.csv"], "absent.csv: No such file"),
         (["--test", DATA / "glass.csv"], "glass.csv has no column 'medv'"),
+        (["--stratify"], "--stratify needs classes"),
+        (["--weights", "medv"], "cannot also give the weights"),
         (["--encoding", "klingon"], "not a known text encoding"),
     ],
 )
@@ -103,9 +111,12 @@ def test_tuning_groups_conditions_and_error_bars(cli):
     )
     assert load("m").tuning_ == model.tuning_
     expected = model.permutation_importance(X, y, groups=[0, 1, [0, 1]], given=1)
-    assert {name: own["permutation"] for name, own in found["importance"].items()} == dict(
+    assert {name: entry["permutation"] for name, entry in found["importance"].items()} == dict(
         zip(["a", "b", "a+b"], expected)
     )
+    assert "members" in cli("predict", "m", "d.csv", "--standard-error", status=2).err
+    cli("fit", "d.csv", "--target", "y", "--trees", 200, "--save", "m")
+    model = BaggingRegressor(n_estimators=200).fit(X, y)
     lines = cli("predict", "m", "d.csv", "--standard-error").out.split()
     assert [float(line.split(",")[1]) for line in lines[1:]] == model.predict_standard_error(X)
 
@@ -131,3 +142,75 @@ def test_a_row_of_totals_changes_neither_error_and_the_report_says_so(cli, tmp_p
     )
     assert first == second
     assert "a row of totals" in (tmp_path / "r.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "left_out"),
+    [
+        ("births", "births", []),
+        ("flights", "arr_delay", ["tailnum"]),
+        ("passengers", "Survived", ["PassengerId", "Name", "Ticket", "Cabin"]),
+    ],
+)
+def test_real_tables_need_only_a_target_and_python_gives_the_same_model(
+    cli, name, target, left_out
+):
+    path = DATA / f"{name}.csv"
+    done = cli("fit", path, "--target", target, "--trees", 3, "--save", "m")
+    assert [line.split("'")[1] for line in done.err.splitlines()] == left_out
+    X, y = table = read_csv(path, target, notice=len)
+    bagging = BaggingRegressor if table.task == "regression" else BaggingClassifier
+    model = bagging(n_estimators=3).fit(X, y)
+    assert (model.columns_, model.trees_) == (load("m").columns_, load("m").trees_)
+    assert cli("predict", "m", path).out.split()[1:] == list(map(str, model.predict(X)))
+
+
+def test_a_row_counter_does_not_flatter_the_error(cli):
+    rng = random.Random(0)
+    write("d.csv", [(i + 1, rng.random(), "pq"[i >= 20]) for i in range(40)])
+    job = ["fit", "d.csv", "--target", "y", "--trees", 20, "--json"]
+    assert json.loads(cli(*job).out)["oob_error"] > 0.3
+    assert json.loads(cli(*job, "--keep", "a").out)["oob_error"] < 0.1
+
+
+def test_a_file_without_a_header_is_read_only_when_told(cli):
+    Path("d.csv").write_text("1.5,yes,2.5\n1.6,yes,2.4\n3.5,no,0.5\n" * 4)
+    assert "header is missing" in cli("fit", "d.csv", "--target", "no", status=2).err
+    options = ["--no-header", "--target", 2, "--test", "d.csv", "--given", 3, "--save", "m"]
+    found = json.loads(cli("fit", "d.csv", *options, "--json").out)
+    assert (found["rows"], found["test_rows"], found["test_error"]) == (12, 12, 0)
+    out = cli("predict", "m", "d.csv", "--no-header", "--copy", 2).out
+    assert out == "column 2,prediction\n" + "yes,yes\nyes,yes\nno,no\n" * 4
+    Path("new.csv").write_text("3.5,0.5\n")
+    assert cli("predict", "m", "new.csv", "--no-header").out == "prediction\nno\n"
+
+
+@pytest.mark.parametrize(
+    ("options", "parameters", "arguments"),
+    [
+        (["--weights", "b"], {}, {"sample_weight": [1 + i % 4 for i in range(24)]}),
+        (["--groups", "b", "--group", "a"], {}, {"groups": [1 + i % 4 for i in range(24)]}),
+        (["--ignore", "b", "--class-weight", "1=5,0=2"], {"class_weight": {0: 2, 1: 5}}, {}),
+        (["--ignore", "b", "--class-weight", "balanced"], {"class_weight": "balanced"}, {}),
+        (["--ignore", "b", "--stratify"], {"stratify": True}, {}),
+    ],
+)
+def test_options_for_drawing_rows_reach_the_estimator(cli, options, parameters, arguments):
+    rows = [(i % 7, 1 + i % 4, int(i % 3 == 0)) for i in range(24)]
+    write("d.csv", rows)
+    cli("fit", "d.csv", "--target", "y", "--trees", 5, "--save", "m", *options)
+    X, y = [[a] for a, _, _ in rows], [label for _, _, label in rows]
+    expected = BaggingClassifier(n_estimators=5, **parameters).fit(X, y, **arguments)
+    assert load("m").trees_ == expected.trees_ != BaggingClassifier(n_estimators=5).fit(X, y).trees_
+
+
+def test_class_weights_name_classes_and_votes_are_soft(cli):
+    write("d.csv", [(i % 2, 1, ['"a,b"', "x=1", "Other"][i % 3]) for i in range(12)])
+    job = ["fit", "d.csv", "--target", "y", "--trees", 2, "--save", "m", "--class-weight"]
+    cli(*job, "a,b=2,x=1=3,other=0.5")
+    assert (load("m").class_weight, load("m").voting) == (
+        {"a,b": 2, "x=1": 3, "Other": 0.5},
+        "soft",
+    )
+    assert "names 'c', but 'y' has no such class" in cli(*job, "c=2", status=2).err
+    assert "--class-weight " in cli(*job, "Other=-1", status=2).err

@@ -2,7 +2,10 @@ import csv
 import io
 import runpy
 import subprocess
+from datetime import date
 from pathlib import Path
+
+import pytest
 
 import reference_bagging as rb
 
@@ -78,7 +81,7 @@ def test_standard_input_gives_the_same_model():
 def test_refusals(cli):
     rb.DecisionTreeRegressor().fit([[1, 2], [3, 4]], [0, 1]).save("m")
     Path("d.csv").write_text("1,2\n3,4\n")
-    assert "must have a header" in cli("predict", "m", "d.csv", status=2).err
+    assert "header is missing" in cli("predict", "m", "d.csv", status=2).err
     assert "needs a classifier" in cli("predict", "m", "d.csv", "--shares", status=2).err
     assert "is damaged" in cli("predict", "d.csv", "m", status=2).err
     assert (
@@ -89,3 +92,41 @@ def test_refusals(cli):
     Path("d.csv").write_text("a,b\n3,4\n3,four\n")
     done = cli("predict", "m", "d.csv", status=2)
     assert (done.out, "line 3, column 'b': 'four'" in done.err) == ("", True)
+
+
+def test_answers_can_be_joined_to_their_rows(cli):
+    rb.DecisionTreeRegressor().fit([{"x": 1}, {"x": 9}], [1, 9]).save("m")
+    Path("d.csv").write_text('x,key,note\n1,007,"a,b"\n,,\n9,-2,=1+1\n9,,\n\n')
+    done = cli("predict", "m", "d.csv", "--copy", "KEY", "--copy", "note")
+    assert done.out == 'key,note,prediction\n007,"a,b",1.0\n-2,\'=1+1,9.0\n,,9.0\n'
+    assert done.err == "d.csv: 1 empty row(s) get no prediction; the first is line 3\n"
+    assert "no column 'id'" in cli("predict", "m", "d.csv", "--copy", "id", status=2).err
+
+
+def test_the_output_file_is_written_whole_or_not_at_all(cli):
+    rb.DecisionTreeRegressor().fit([{"x": 1}, {"x": 9}], [1, 9]).save("m")
+    Path("d.csv").write_text("x\n" + "1\n" * 2500)
+    assert cli("predict", "m", "d.csv", "-o", "out.csv").out == ""
+    Path("d.csv").write_text("x\n" + "9\n" * 2500 + "nine\n")
+    assert "line 2502" in cli("predict", "m", "d.csv", "-o", "out.csv", status=2).err
+    assert Path("out.csv").read_text() == "prediction\n" + "1.0\n" * 2500
+    assert sorted(path.name for path in Path().iterdir()) == ["d.csv", "m", "out.csv"]
+    assert "overwritten" in cli("predict", "m", "d.csv", "-o", "d.csv", status=2).err
+
+
+@pytest.mark.parametrize("labels", [["+", "-"], ["01", "02"], ["+1", "-1"], [2**53 + 1, 2**53 + 3]])
+def test_labels_come_out_as_they_were_typed(cli, labels):
+    Path("d.csv").write_text("x,y\n" + "1,{}\n2,{}\n".format(*labels) * 5)
+    cli("fit", "d.csv", "--target", "y", "--trees", 5, "--save", "m")
+    assert cli("predict", "m", "d.csv").out.split()[1:] == list(map(str, labels * 5))
+
+
+def test_booleans_and_dates_mean_the_same_in_python_and_in_a_file(cli):
+    X = [{"paid": paid, "day": date(2024, 3, day)} for paid in (False, True) for day in (1, 20)]
+    y = [0.5, 1.5, 2.5, 3.5]
+    lines = [f"{str(row['paid']).upper()},{row['day']:%d/%m/%Y},{t}\n" for row, t in zip(X, y)]
+    Path("d.csv").write_text("paid,day,y\n" + "".join(lines * 9))
+    rb.DecisionTreeRegressor().fit(X, y).save("m")
+    assert list(map(float, cli("predict", "m", "d.csv").out.split()[1:5])) == y
+    cli("fit", "d.csv", "--target", "y", "--trees", 3, "--save", "m")
+    assert rb.load("m").predict(X) == y

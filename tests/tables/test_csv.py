@@ -329,8 +329,11 @@ def test_weights_and_groups_are_handed_over_and_are_not_features(read):
     text = "w,ward,x,price\n0.5,01,1,1.5\n2,1,2,\n3,NA,3,4\n"
     found = read(text, weights="w", groups="ward")
     assert (features(found), found.weights, found.groups) == ({"x": [1, 3]}, [0.5, 3], ["01", "NA"])
-    with pytest.raises(InputError, match="line 2, column 'w': every row needs a value"):
-        read(text.replace("0.5", ""), weights="w")
+    for weight in "", "-1", "heavy":
+        with pytest.raises(InputError, match="line 2, column 'w': every row needs a weight"):
+            read(text.replace("0.5", weight), weights="w")
+    with pytest.raises(InputError, match="line 2, column 'ward': every row needs a group"):
+        read(text.replace("01", ""), groups="ward")
 
 
 def test_notices_are_warnings_unless_someone_listens():
