@@ -1,0 +1,107 @@
+"""Cuts on categories, from one total for each level."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations
+
+from ..core.cuts import LevelCut
+from ..core.levels import FEW_LEVELS
+from .blocks import Block, Rows
+from .measures import DRAWS, LANE, Gini, Measure
+from .tracks import Prepared, Track
+
+# The total that a cut sends left, and its levels: the first so many of a list of ranks.
+LevelSet = tuple[int, Sequence[int], int]
+
+
+def level_sets(track: Track, block: Block, rows: Rows, measure: Measure) -> Iterator[LevelSet]:
+    """[level-cuts] core.levels.left_level_sets."""
+    ranks, ids, totals = track.ranks, block.ids, block.totals
+    by_level: dict[int, int] = {}
+    for row in rows:
+        level = ranks[ids[row]]
+        if level in by_level:
+            by_level[level] += totals[row]
+        else:
+            by_level[level] = totals[row]
+    if len(by_level) < 2:
+        return
+    levels, n_present = sorted(by_level), len(by_level)
+    if track.has_gaps and levels[-1] == ranks[-1]:
+        levels.insert(0, levels.pop())
+        n_present -= 1
+    lanes = [(LANE, -1)]  # where in a total lies the sum that orders the levels
+    if isinstance(measure, Gini):
+        counts = measure.counts(sum(by_level.values()))
+        lanes = [(LANE * (label + 1), DRAWS) for label, count in enumerate(counts) if count]
+        if len(lanes) <= 2:
+            del lanes[:-1]
+        elif n_present <= FEW_LEVELS:
+            for size in range(1, len(levels)):
+                for chosen in combinations(levels[:-1], size):
+                    yield sum(map(by_level.__getitem__, chosen)), chosen, size
+            return
+    for shift, mask in lanes:
+        means = {
+            level: ((total >> shift & mask) << 2 * LANE) // (total & DRAWS)
+            for level, total in by_level.items()
+        }
+        order = sorted(levels, key=means.__getitem__)
+        part = 0
+        for size in range(1, len(order)):
+            part += by_level[order[size - 1]]
+            yield part, order, size
+
+
+def level_cut(track: Track, left: set[int], right: set[int], larger_left: bool) -> LevelCut:
+    """[level-cuts] The cut that parts two sets of ranks."""
+    missing = track.ranks[-1] if track.has_gaps else None
+    left_levels = frozenset([int(track.values[rank]) for rank in left if rank != missing])
+    right_levels = frozenset([int(track.values[rank]) for rank in right if rank != missing])
+    missing_left = missing in left or (larger_left and missing not in right)
+    return LevelCut(track.feature, left_levels, right_levels, missing_left, larger_left)
+
+
+def safe_categories(prepared: Prepared, rows: list[int]) -> frozenset[int]:
+    """[many-levels] The categories that core.levels.with_safe_categories keeps."""
+    kept = []
+    for feature in prepared.table.categories:
+        track = prepared.tracks[feature]
+        if len(track.values) - track.has_gaps <= FEW_LEVELS or levels_predict(
+            prepared, track, rows
+        ):
+            kept.append(feature)
+    return frozenset(kept)
+
+
+def levels_predict(prepared: Prepared, track: Track, rows: list[int]) -> bool:
+    """[level-sums] core.levels.levels_predict, from sums over the levels."""
+    levels = [track.ranks[row] for row in rows]
+    size_of, n = Counter(levels), len(rows)
+    if 5 * list(size_of.values()).count(1) > n:
+        return False
+    measure = prepared.measures["gini"]
+    if isinstance(measure, Gini):  # a row is a 1 in its own class's column
+        columns, y = [measure.labels[row] for row in rows], [1] * n
+    else:
+        columns, y = [0] * n, [measure.units[row] >> LANE for row in rows]
+    cells: dict[tuple[int, int], int] = {}
+    squares = dict.fromkeys(size_of, 0)
+    for cell, value in zip(zip(levels, columns), y):
+        cells[cell] = cells.get(cell, 0) + value
+        squares[cell[0]] += value * value
+    sums: Counter[int] = Counter()
+    for (_, column), value in cells.items():
+        sums[column] += value
+    norm = sum(value * value for value in sums.values())
+    errors: Counter[int] = Counter()  # by the size of the level, times (n size)^2
+    for level, size in size_of.items():
+        errors[size] += (n * (size + 1)) ** 2 * squares[level] + size * norm
+    for (level, column), value in cells.items():
+        size = size_of[level]
+        errors[size] -= n * value * (n * (size + 2) * value + 2 * sums[column])
+    error_of_guesses = sum(Fraction(error, size * size) for size, error in errors.items())
+    return 20 * error_of_guesses <= 19 * n * (n * sum(squares.values()) - norm)

@@ -1,0 +1,135 @@
+"""core's random choices, from many words of the generator at once."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate
+from math import gcd
+from struct import Struct
+
+from ..core.bag_plans import BagPlan, apportioned
+from ..core.randomness import MASK, STEP, word
+
+FIRST_MIXER, SECOND_MIXER = 0xBF58476D1CE4E5B9, 0x94D049BB133111EB  # as in word()
+MOST_LANES = 256
+SINGLE_DRAWS = 3  # a tie is usually settled by so many features, which do not repay lanes
+
+
+@lru_cache(maxsize=MOST_LANES)
+def lane_constants(count: int) -> tuple[int, int, int, Struct]:
+    """[word-lanes] For lanes of 128 bits: a 1 in each, their masks, their steps, and a reader."""
+    reader = Struct("<" + "Q8x" * count)
+    ones = int.from_bytes(reader.pack(*[1] * count), "little")
+    steps = int.from_bytes(reader.pack(*range(1, count + 1)), "little") * STEP
+    return ones, ones * MASK, steps, reader
+
+
+def mixed(lanes: int, masks: int) -> int:
+    """[word-lanes] The generator's scrambling of every lane. The upper halves are left dirty."""
+    lanes &= masks
+    lanes = ((lanes ^ lanes >> 30) & masks) * FIRST_MIXER & masks
+    lanes = ((lanes ^ lanes >> 27) & masks) * SECOND_MIXER & masks
+    return lanes ^ lanes >> 31
+
+
+def words(key: int, count: int) -> Sequence[int]:
+    """[word-lanes] word(key, 0), ..., word(key, count - 1)."""
+    if count > MOST_LANES:
+        found: list[int] = []
+        for start in range(0, count, MOST_LANES):
+            found += words(key + start * STEP & MASK, min(MOST_LANES, count - start))
+        return found
+    ones, masks, steps, reader = lane_constants(count)
+    return reader.unpack(mixed(key * ones + steps, masks).to_bytes(16 * count, "little"))
+
+
+def all_below(key: int, count: int, limit: int) -> list[int]:
+    """[below] below(key, 0, limit), ..., below(key, count - 1, limit)."""
+    numbers = firsts = words(key, count)
+    length = 1
+    while 2 ** (64 * length) < 2**32 * limit:
+        numbers = [high << 64 | word(first, length) for high, first in zip(numbers, firsts)]
+        length += 1
+    return [number % limit for number in numbers]
+
+
+def first_shuffled(key: int, items: list[int], count: int) -> list[int]:
+    """[shuffle] The first places of a shuffle, which later swaps never touch. Uses up `items`."""
+    size, found = len(items), []
+    for place, number in enumerate(words(key, count)):
+        pick = place + number % (size - place)
+        found.append(items[pick])
+        items[pick] = items[place]
+    return found
+
+
+def shuffled(key: int, size: int) -> list[int]:
+    """[shuffle] core.randomness.shuffled."""
+    return first_shuffled(key, list(range(size)), size)
+
+
+def node_key(key: int, path: int) -> int:
+    """[feature-order] The key that shuffles the features of the node at `path`."""
+    while path:
+        key = word(key, path & MASK)
+        path >>= 64
+    return key
+
+
+def lazily_shuffled(key: int, items: list[int]) -> Iterator[int]:
+    """[shuffle] A shuffle, worked out only as far as it is read. Uses up `items`."""
+    size, place = len(items), 0
+    while place < size:
+        if place < SINGLE_DRAWS:
+            numbers: Sequence[int] = (word(key, place),)
+        else:
+            numbers = words(key + place * STEP & MASK, min(2 * place, size - place))
+        for number in numbers:
+            pick = place + number % (size - place)
+            yield items[pick]
+            items[pick] = items[place]
+            place += 1
+
+
+def drawn_units(plan: BagPlan, key: int) -> list[int]:
+    """[bootstrap] [subsample] [weighted-bag] core.bag_plans.drawn_units."""
+    if plan.weights is not None:
+        common = gcd(*plan.weights)
+        ends = list(accumulate([weight // common for weight in plan.weights]))
+        return [bisect_right(ends, point) for point in all_below(key, plan.n_draws, ends[-1])]
+    if plan.replace:
+        return all_below(key, plan.n_draws, plan.n_units)
+    return first_shuffled(key, list(range(plan.n_units)), min(plan.n_draws, plan.n_units))
+
+
+def places_by_label(labels: Sequence[int], n_labels: int) -> list[list[int]]:
+    """[stratified-bag] [grouped-bag] The units of each class, or the rows of each group."""
+    places: list[list[int]] = [[] for _ in range(n_labels)]
+    for place, label in enumerate(labels):
+        places[label].append(place)
+    return places
+
+
+def stratified(plan: BagPlan, strata: Sequence[int], key: int) -> list[int]:
+    """[stratified-bag] core.bag_plans.stratified."""
+    units_of = places_by_label(strata, max(strata) + 1)
+    weights = plan.weights or [1] * plan.n_units
+    class_weights = [[weights[unit] for unit in units] for units in units_of]
+    drawn = []
+    for label, quota in enumerate(apportioned(plan.n_draws, list(map(sum, class_weights)))):
+        if quota:
+            units = units_of[label]
+            part = BagPlan(len(units), quota, plan.replace, plan.weights and class_weights[label])
+            drawn += [units[place] for place in drawn_units(part, word(key, label))]
+    return drawn
+
+
+def drawn_rows(plan: BagPlan, key: int) -> list[int]:
+    """[grouped-bag] core.bag_plans.drawn_rows."""
+    units = drawn_units(plan, key) if plan.strata is None else stratified(plan, plan.strata, key)
+    if plan.groups is None:
+        return units
+    rows_of = places_by_label(plan.groups, plan.n_units)
+    return [row for group in units for row in rows_of[group]]

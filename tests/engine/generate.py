@@ -1,0 +1,174 @@
+"""Random tables, bags and rules from a seed, and the ways in which the engine is held to core."""
+
+import math
+import random
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from unittest.mock import patch
+
+from reference_bagging.core import aggregation, importance, oob, tree
+from reference_bagging.core.bootstrap import bag_of, oob_rows
+from reference_bagging.core.rules import Rules
+from reference_bagging.core.table import Table
+from reference_bagging.engine import api, blocks, draws, growth, prediction, scans, search, tracks
+
+NUMBERS = [
+    lambda rng: rng.random(),
+    lambda rng: rng.gauss(0, 1),
+    lambda rng: float(rng.randint(0, 3)),
+    lambda rng: rng.randint(-9, 9) / 10,
+    lambda rng: float(rng.random() < 0.2),
+    lambda rng: float(rng.random() < 0.8),
+    lambda rng: max(0.0, rng.gauss(0, 1)),
+    lambda rng: 1e9 if rng.random() < 0.1 else rng.random(),
+    lambda rng: 1e15 + rng.randint(0, 5) / 8,
+    lambda rng: 1 + rng.randint(0, 3) * 2.0**-52,
+    lambda rng: rng.choice([-0.0, 0.0, 5e-324, -5e-324, 1e-323]),
+    lambda rng: rng.choice([-1.7e308, 1.7e308, 1.6e308, 1.0, 5e-324]),
+    lambda rng: math.ldexp(rng.uniform(-1, 1), rng.randint(-1074, 1023)),
+]
+# Each size limit, with values that send small tables down the paths of large ones.
+LIMITS = {
+    (blocks, "BLOCK_ROWS"): [0, 4, 9],
+    (draws, "MOST_LANES"): [2],
+    (growth, "KEEP_ORDERS"): [0],
+    (prediction, "FEWEST_IN_BATCH"): [2],
+    (prediction, "MOST_IN_BATCH"): [5],
+    (prediction, "MOST_VOTE_BITS"): [0],
+    (scans, "LISTED_TERMS"): [0],
+    (search, "IDEAL_ROWS"): [0, 30],
+    (tracks, "TAIL_SHARE"): [0, 1],
+}
+
+
+@dataclass
+class Case:
+    table: Table
+    bags: list
+    rules: Rules
+    key: int
+    voting: str
+    new_rows: list
+    limits: dict
+
+    def trees(self):
+        return [tree.grow(self.table, bag, self.rules, self.key) for bag in self.bags]
+
+    @contextmanager
+    def lowered_limits(self):
+        with ExitStack() as stack:
+            for (module, name), value in self.limits.items():
+                stack.enter_context(patch.object(module, name, value))
+            yield
+
+
+def column_maker(rng, is_category):
+    levels, gaps = rng.choice([2, 3, 5, 13]), rng.choice([0, 0, 0, 0.1, 0.5])
+    draw = (lambda rng: float(rng.randrange(levels))) if is_category else rng.choice(NUMBERS)
+    return lambda: math.nan if rng.random() < gaps else draw(rng)
+
+
+def random_rules(rng, criterion, n_features):
+    optional = {
+        "max_depth": rng.randint(0, 4),
+        "min_samples_split": rng.randint(2, 6),
+        "min_samples_leaf": rng.randint(1, 3),
+        "max_leaf_nodes": rng.randint(1, 8),
+        "many_levels": "subsets",
+    }
+    chosen = {name: value for name, value in optional.items() if rng.random() < 0.2}
+    m = rng.choice([None, rng.randint(1, n_features)])
+    return Rules(criterion, max_features=m, tie_break=rng.choice(["first", "random"]), **chosen)
+
+
+def random_case(seed, sizes=(*range(1, 13), 20, 32), criteria=("squared_error", "gini", "entropy")):
+    rng = random.Random(seed)
+    n, p, criterion = rng.choice(sizes), rng.choice([1, 2, 3, 4, 7]), rng.choice(criteria)
+    categories = frozenset(j for j in range(p) if rng.random() < 0.2)
+    makers = [column_maker(rng, j in categories) for j in range(p)]
+    X = [[make() for make in makers] for _ in range(n + 6)]
+    n_classes = 0 if criterion == "squared_error" else rng.choice([2, 2, 3, 5, 34])
+    target = (lambda rng: rng.randrange(n_classes)) if n_classes else rng.choice(NUMBERS)
+    y = [target(rng) for _ in range(n)]
+    bags = [
+        bag_of(rng.choices(range(n), k=rng.choice([n, n, 3 * n, 1 + n // 2])), n)
+        for _ in range(rng.randint(1, 3))
+    ]
+    return Case(
+        Table(X[:n], y, n_classes, categories),
+        bags,
+        random_rules(rng, criterion, p),
+        rng.getrandbits(64),
+        rng.choice(["hard", "soft"]) if n_classes else "mean",
+        X,
+        {limit: rng.choice(values) for limit, values in LIMITS.items() if rng.random() < 0.4},
+    )
+
+
+def same(ours, theirs):
+    """Equal to the bit: repr tells 0.0 from -0.0, and 1 from 1.0."""
+    assert ours == theirs
+    assert "frozenset" in repr(theirs) or repr(ours) == repr(theirs)
+
+
+def check_growth(case, trees):
+    prepared = api.prepare(case.table)
+    for bag, expected in zip(case.bags, trees):
+        packed = api.grow(prepared, bag, case.rules, case.key)
+        same(api.unpack(packed), expected)
+        assert packed == api.pack(expected)
+
+
+def check_prediction(case, trees):
+    rows, n_features, voting = case.new_rows, len(case.new_rows[0]), case.voting
+    packed = list(map(api.pack, trees))
+    predictor = api.Predictor(packed, n_features, case.table.n_classes, voting)
+    leaves = [[tree.leaf_reached(nodes, row) for nodes in trees] for row in rows]
+    answers = [[each.counts if voting == "soft" else each.value for each in row] for row in leaves]
+    same(predictor.answers(rows), answers)
+    same(api.answers(packed[0], rows, voting), [row[0] for row in answers])
+    same(api.places(packed[0], rows), [tree.path_of(trees[0], row)[-1] for row in rows])
+    same(predictor.predict(rows), [aggregation.aggregate(row, voting) for row in leaves])
+    if voting != "mean":
+        shares = [aggregation.shares(aggregation.support(row, voting)) for row in leaves]
+        same(predictor.shares(rows), shares)
+    expected = importance.impurity_importance(trees, n_features)
+    same(api.impurity_importance(packed, n_features), expected)
+
+
+def check_oob(case, trees):
+    table, voting = case.table, case.voting
+    tally = api.OobTally(table.y, table.n_classes, voting)
+    for nodes, bag in zip(trees, case.bags):
+        rows = oob_rows(bag)
+        tally.add(rows, api.answers(api.pack(nodes), [table.X[row] for row in rows], voting))
+    same(tally.curve, oob.oob_curve(trees, case.bags, table, voting))
+    same(tally.predictions(), oob.oob_predictions(trees, case.bags, table.X, voting))
+    for row, shares in enumerate(tally.shares() if table.n_classes else []):
+        unseen = [nodes for nodes, bag in zip(trees, case.bags) if not bag[row]]
+        leaves = [tree.leaf_reached(nodes, table.X[row]) for nodes in unseen]
+        expected = aggregation.shares(aggregation.support(leaves, voting)) if leaves else []
+        same(shares, {label: share for label, share in enumerate(expected) if share})
+
+
+def check_permutation(case, trees):
+    rng, rows = random.Random(case.key), case.new_rows
+    features = range(len(rows[0]))
+    groups = [rng.sample(features, rng.randint(1, len(features))) for _ in range(3)]
+    donors = [rng.sample(range(len(rows)), len(rows)) for _ in groups]
+    values, changes = api.permuted_answers(api.pack(trees[0]), rows, groups, donors)
+    same(values, [tree.leaf_reached(trees[0], row).value for row in rows])
+    for group, order, changed in zip(groups, donors, changes):
+        mixed = [importance.scrambled(row, rows[donor], group) for row, donor in zip(rows, order)]
+        expected = [tree.leaf_reached(trees[0], row).value for row in mixed]
+        same([changed.get(row, value) for row, value in enumerate(values)], expected)
+
+
+CHECKS = check_growth, check_prediction, check_oob, check_permutation
+
+
+def check(case, *checks):
+    trees = case.trees()
+    with case.lowered_limits():
+        for each in checks or CHECKS:
+            each(case, trees)
