@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from argparse import ArgumentParser, Namespace
 
 from ..errors import InputError, ParameterError
@@ -83,10 +82,11 @@ def run(options: Namespace) -> int:
         model.save(options.save)
     summary = summarize(model.fit_, table.X, table.y, target, test, **asked)
     if options.report:
-        from ..plots.report import report_page
+        from ..plots.report_page import report_page
 
-        command = shlex.join(["reference-bagging", *options.arguments])
-        report_page(model, summary, table.y, test, command, table.notices).save(options.report)
+        X, y = table
+        page = report_page(model.fit_, summary, X, y, test, options.arguments, table.notices)
+        page.save(options.report)
     print(to_json(summary, indent=2) if options.json else summary_text(summary, options.per_class))
     return 0
 
