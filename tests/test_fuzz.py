@@ -15,9 +15,9 @@ import reference_bagging as rb
 from reference_bagging.cli.main import main
 from reference_bagging.oracle import audit
 from reference_bagging.oracle.conformance.protocol import CAPABILITIES, introduced
+from reference_bagging.oracle.conformance.reference import reference_reply
 from reference_bagging.oracle.conformance.runner import run_vectors
 from reference_bagging.oracle.conformance.vectors import bundled_vectors, parse_vectors
-from reference_bagging.oracle.serve import own_fit
 
 from .oracle.planted import implementation
 from .support import COMMAND, DATA, run
@@ -135,7 +135,7 @@ def test_models(rng, tmp_path_factory):
 @more
 @given(st.sampled_from(VECTORS), rngs)
 def test_dumps(vector, rng):
-    request, reply = vector["input"], own_fit(vector["input"])
+    request, reply = vector["input"], reference_reply(vector["input"])
     classes = list(range(request["classes"])) or None
     dump = {
         **{"format": "reference-bagging dump", "version": 1, "X": request["X"], "y": request["y"]},
@@ -163,7 +163,7 @@ def test_dumps(vector, rng):
 @more
 @given(st.sampled_from(VECTORS), rngs)
 def test_protocol_replies_greetings_and_vector_files(vector, rng):
-    reply = own_fit(vector["input"])
+    reply = reference_reply(vector["input"])
     (result,) = run_vectors(
         [vector], implementation(lambda _: damaged(reply, rng), CAPABILITIES), 1e-9
     )
@@ -175,7 +175,7 @@ def test_protocol_replies_greetings_and_vector_files(vector, rng):
             "capabilities": ["gini"],
             "conventions": {"size": "rows"},
         }
-        introduced(damaged(greeting, rng), own_fit)
+        introduced(damaged(greeting, rng), reference_reply)
     with suppress(rb.InputError):
         vectors = parse_vectors(json.dumps(damaged(vector, rng)).encode(), "file")
         run_vectors(vectors, implementation(lambda _: reply, CAPABILITIES), 1e-9)

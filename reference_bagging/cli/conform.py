@@ -11,16 +11,11 @@ from importlib.util import find_spec
 from ..errors import InputError
 from ..formats.files import to_json
 from ..formats.text import printable
+from ..oracle.conformance.answers import shortened
 from ..oracle.conformance.process import Process
 from ..oracle.conformance.protocol import Implementation, LostError, introduced
 from ..oracle.conformance.runner import OUTCOMES, Result, run_vectors, tally
-from ..oracle.conformance.vectors import (
-    LEVELS,
-    bundled_vectors,
-    read_known_failures,
-    read_vectors,
-    save_failure,
-)
+from ..oracle.conformance.vectors import LEVELS, bundled_vectors, read_known_failures, read_vectors
 from .options import add_grading_options, check_outputs
 from .terminal import notice
 
@@ -38,8 +33,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--timeout", type=float, default=10, metavar="SECONDS", help="for each reply (default: 10)")
     add_grading_options(parser)
     add = parser.add_argument_group("searching instead (needs Hypothesis)").add_argument
-    add("--search", action="store_true", help="generate tables until the audit finds a fault")
+    add("--search", action="store_true", help="generate tables until a reply is wrong")
     add("--examples", type=int, default=1000, metavar="N", help="tables to try (default: 1000)")
+    add("--rows", type=int, default=300, metavar="N", help="most for a seeded port (default: 300)")
     add("--seed", type=int, default=0, metavar="S", help="default 0")
     add("--save", default="found.jsonl", metavar="FILE", help="gets the failure (found.jsonl)")
 
@@ -76,23 +72,13 @@ def run_frozen(options: Namespace, implementation: Implementation) -> bool:
     results = run_vectors(chosen, implementation, options.tolerance, known)
     counts = tally(results)
     if options.json:
-        print(
-            to_json(
-                {
-                    "library": implementation.library,
-                    **counts,
-                    "results": list(map(asdict, results)),
-                },
-                2,
-            )
-        )
+        each = list(map(asdict, results))
+        print(to_json({"library": implementation.library, **counts, "results": each}, 2))
     else:
         totals = ", ".join(f"{counts[outcome]} {outcome}" for outcome in OUTCOMES)
-        listed = sum(result.known and not result.unexpected for result in results)
-        lines = [
-            *details(results),
-            f"{implementation.library}: {totals}" + f" ({listed} known)" * bool(listed),
-        ]
+        if listed := sum(result.known and not result.unexpected for result in results):
+            totals += f" ({listed} known)"
+        lines = [*details(results), f"{implementation.library}: {totals}"]
         print("\n".join(map(printable, lines)))
     return bool(counts["ok"])
 
@@ -114,7 +100,9 @@ def run_search(options: Namespace, implementation: Implementation) -> bool:
     from ..oracle.search import search
 
     check_outputs([options.save], [options.known_failures])
-    failure, audited = search(implementation, options.examples, options.seed, options.tolerance)
+    failure, audited = search(
+        implementation, options.examples, options.seed, options.tolerance, options.rows
+    )
     ok, library = audited > 0 and not failure, printable(implementation.library)
     if options.json:
         found = asdict(failure) if failure else None
@@ -122,10 +110,14 @@ def run_search(options: Namespace, implementation: Implementation) -> bool:
     elif failure:
         request = failure.request
         print(f"{library}: FAULT " + "\n".join(map(printable, str(failure).split("\n"))))
-        print(f"  settings = {request['settings']}, bags = {request['bags'] or 'its own'}")
+        print(f"  settings = {request['settings']}")
+        drawn = f"{request['trees']} of its own"
+        print(f"  seed = {request['seed']}, bags = {shortened(request['bags'] or drawn)}")
+    elif "seeded" in implementation.capabilities:
+        print(f"{library}: no fault in {audited} fits, compared with ours to the bit")
     else:
         print(f"{library}: no fault in {audited} audited fits")
     if failure:
-        save_failure(options.save, failure.request, failure.equation, failure.problem)
+        failure.save(options.save)
         notice(f"saved; replay it with --vectors {options.save}")
     return ok

@@ -11,7 +11,7 @@ from sklearn import ensemble
 sys.path.append(str(Path(__file__).resolve().parents[2]))  # works from a checkout, uninstalled
 
 from reference_bagging.oracle.adapters import sklearn_claims, sklearn_dump
-from reference_bagging.oracle.conformance.protocol import table_of, targets_of
+from reference_bagging.oracle.conformance.requests import table_of, targets_of
 from reference_bagging.oracle.serve import serve
 
 CAPABILITIES = ["squared_error", "gini", "entropy", "soft", "probabilities", "bootstrap", "missing"]

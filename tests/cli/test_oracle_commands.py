@@ -1,19 +1,21 @@
 import json
+import os
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
 from ..oracle.test_audit import DUMP, changed
-from ..support import ROOT
+from ..support import COMMAND, ROOT, run
 
 OURS = ["--", sys.executable, "-m", "reference_bagging.oracle.serve"]
 # Our own peer, which does something else when it is asked about three rows.
 PEER = """
 import os, sys, time
-from reference_bagging.oracle.serve import CAPABILITIES, own_fit, serve
+from reference_bagging.oracle.serve import CAPABILITIES, reference_reply, serve
 def fit(request):
-    reply = own_fit(request)
+    reply = reference_reply(request)
     if len(request["y"]) == 3:
         %s
     return reply
@@ -89,7 +91,7 @@ def test_skipping_everything_is_not_a_pass(cli):
 
 
 def test_a_program_that_always_dies_is_given_up_on(cli):
-    source = (PEER % "pass").replace("reply = own_fit(request)", "os._exit(1)")
+    source = (PEER % "pass").replace("reply = reference_reply(request)", "os._exit(1)")
     out = cli("conform", "--", sys.executable, "-c", source, status=1).out
     assert "not run" in out
     assert "0 pass, 0 fail" in out
@@ -104,7 +106,43 @@ def test_a_program_that_is_not_a_peer(cli):
 
 
 def test_search_saves_a_vector_that_fails_until_the_fault_is_fixed(cli):
-    assert "no fault in 30 audited fits" in cli("conform", "--search", "--examples", 30, *OURS).out
+    search = ["conform", "--search", "--examples", 30, "--rows", 40]
+    assert "no fault in 30 fits, compared with ours to the bit" in cli(*search, *OURS).out
+    unseeded = PEER.replace('"peer", CAPABILITIES', '"peer", ["squared_error"]') % "pass"
+    assert "no fault in 30 audited fits" in cli(*search, "--", sys.executable, "-c", unseeded).out
     assert "a prediction is wrong" in cli("conform", "--search", *peer(WRONG), status=1).out
     assert "1 fail" in cli("conform", "--vectors", "found.jsonl", *peer(WRONG), status=1).out
     assert "1 pass" in cli("conform", "--vectors", "found.jsonl", *OURS).out
+
+
+def test_serve_answers_a_bad_line_with_an_error_and_goes_on():
+    lines = 'nonsense\n\n{"id": 1, "op": "fit"}\n{"id": 2, "op": "hello"}\n'
+    first, second, third = map(json.loads, run(*OURS[1:], input=lines).stdout.splitlines())
+    assert "is not JSON" in first["error"]
+    assert second == {"id": 1, "error": "request.levels is missing; it must be a list"}
+    assert third["library"] == "reference_bagging"
+
+
+ANNOUNCE = "print(os.getpid(), file=sys.stderr, flush=True); time.sleep(60)"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+@pytest.mark.parametrize(
+    ("options", "source"),
+    [
+        ([], f"import os, sys, time; {ANNOUNCE}"),
+        ([], PEER % ANNOUNCE),
+        (["--search"], PEER % ANNOUNCE),
+        (["--only", "leaf/"], PEER % "pass" + ANNOUNCE),
+    ],
+    ids=["at hello", "in a vector", "in a search", "while it is given time to end"],
+)
+def test_terminating_conform_stops_the_peer(options, source, tmp_path):
+    command = [*COMMAND, "conform", *options, "--", sys.executable, "-c", source]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, cwd=tmp_path) as conform:
+        peer_id = int(conform.stderr.readline())
+        conform.terminate()
+        assert conform.wait(8) not in (0, 1)
+    with pytest.raises(ProcessLookupError):
+        os.kill(peer_id, 9)
+    assert list(tmp_path.iterdir()) == []

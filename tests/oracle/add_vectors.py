@@ -3,8 +3,8 @@
 import json
 import random
 
-from reference_bagging.oracle.conformance.protocol import request_for
-from reference_bagging.oracle.conformance.vectors import LEVELS, needs_of
+from reference_bagging.oracle.conformance.requests import request_for
+from reference_bagging.oracle.conformance.vectors import LEVELS, vector_for
 
 from ..support import ROOT, column
 from .vector_answers import expected
@@ -17,12 +17,9 @@ CUT, FIT, OOB = (
     ["oob_predictions", "oob_error"],
 )
 GAINS, SHARES = ["impurity_importance"], ["predictions", "probabilities"]
+DRAWN = {"bags": None, "trees": 3}
 GAPS = column(1, 2, 3, 4, None, None)
-CLAIM_NEEDS = {
-    "oob_error": "oob",
-    "impurity_importance": "importance",
-    "probabilities": "probabilities",
-}
+FIRST, RANDOM = {**RSS, "tie_break": "first"}, {**RSS, "tie_break": "random"}
 
 # id: what it hunts, the answers asked for, X, y, settings, and the rest of the request
 BY_HAND = {
@@ -55,6 +52,21 @@ BY_HAND = {
     "missing/alone": ("no cut of missing against present", FIT, GAPS, [0, 0, 0, 0, 8, 8], RSS, {}),
     "level-cuts/recoded": ("levels renumbered at predict", ["predictions"], column("blue", "green", "red"), [1, 2, 3], RSS, {"X_new": [["red"]]}),
     "grow/deep-chain": ("a hidden depth limit", ["predictions"], column(*range(7)), [0, 1] * 3 + [0], GINI, {}),
+    "leaf-budget/exact-gains": ("a budget spent by rounded gains", ["predictions"], column(0, 1, 2, 3), [0, 1e-200, 1e-199, 1.2e-199], {**RSS, "max_leaf_nodes": 3}, {}),
+    "leaf-budget/exact-gains-mirrored": ("a budget spent by rounded gains", ["predictions"], column(0, 1, 2, 3), [0, 2e-200, 1e-199, 1.1e-199], {**RSS, "max_leaf_nodes": 3}, {}),
+    "candidates/last-cut": ("the last cut never being tried", FIT, FOUR, [0, 0, 0, 1], GINI, {}),
+    "candidates/first-cut": ("the first cut never being tried", FIT, FOUR, [1, 0, 0, 0], GINI, {}),
+    "candidates/skipped-rows": ("rows that go uncounted while a side is too small", ["root"], column(1, 2, 3, 4, 5, 6), [1, 0, 1, 1, 0, 0], {**GINI, "min_samples_leaf": 2}, {}),
+    "vote-share/class-without-rows": ("classes renumbered when one has no row", SHARES, column(1, 2), [0, 2], GINI, {}),
+    "level-cuts/all-missing": ("a category that training leaves empty", ["leaves", "predictions"], column(None, None), [1, 3], RSS, {"X_new": column("a", None)}),
+    "level-cuts/level-without-rows": ("levels renumbered when one has no row", ["predictions"], column("b", "c", "c"), [1, 5, 5], RSS, {"X_new": column("a", "b", "c")}),
+    # A request with `tie_break` is held to the bit.
+    "tie-break/first-among-drawn": ("ties among m features going by draw order", ["trees"], [[0, 0, 0], [1, 1, 1]], [0, 1], {**FIRST, "max_features": 2}, {"seed": "1"}),
+    "feature-draw/one-more": ("a redraw that takes all remaining features", ["trees"], [[0, 0, 0], [0, 1, 0], [0, 1, 1]], [0, 0, 1], {**RANDOM, "max_features": 1}, {"seed": "7"}),
+    "permutation-importance/full-bag": ("a member without OOB rows counted in the mean", ["permutation_importance"], column(1, 2, 3, 4, 5, 6), [0, 0, 1, 4, 9, 9], RANDOM, {"bags": [[1] * 6, [3, 0, 0, 0, 0, 3]]}),
+    "permutation-importance/undefined": ("an importance made up from no OOB rows", ["permutation_importance"], [[1, 5], [2, 6]], [0, 1], RANDOM, {}),
+    "weighted-bag/common-factor": ("weights not reduced to lowest terms", ["bags"], FOUR, [1, 2, 3, 4], RANDOM, {**DRAWN, "weights": [6.0, 0.0, 18.0, 12.0]}),
+    "stratified-bag/tied-remainders": ("a spare draw that misses the lowest class", ["bags"], column(*range(6)), [2, 1, 0] * 2, {**GINI, "tie_break": "random", "draws": 4}, {**DRAWN, "stratify": True}),
 }  # fmt: skip
 
 VALUES = {
@@ -67,6 +79,7 @@ VALUES = {
     "subnormal": lambda rng: rng.randrange(-3, 4) * 5e-324,
     "huge": lambda rng: rng.choice([-1, 1]) * (1.2e308 + rng.randrange(5) * 1e307),
     "gaps": lambda rng: rng.choice([None, None, 0, 1, 2, 3, 4]),
+    "mostly zero": lambda rng: rng.choice([0, 0, 0, 0, 0, 0, 1, 2]),
     "levels": lambda rng: rng.choice("abcde"),
     "levels and gaps": lambda rng: rng.choice([None, *"abcd"]),
 }
@@ -106,7 +119,11 @@ FAMILIES = {
     "level-cuts/gaps": (10, "missing not treated as a level", FIT, {"x": "levels and gaps", "criterion": "any", "bags": 1}),
 }  # fmt: skip
 
-WHOLE = ["bags", "trees", "predictions", *OOB, *GAINS, "permutation_importance"]
+EVERYTHING = ["bags", "trees", "predictions", *OOB, *GAINS, "permutation_importance"]
+BAGGED = ["bags", "trees", "predictions", "oob_predictions"]
+FEW = {"rows": 12, "columns": 6, "criterion": "any"}  # a node draws only a few of these columns
+PLANNED = {"rows": 12, "criterion": "any"}
+STRATIFIED = {"rows": 12, "criterion": "gini", "stratify": True}
 SEEDED = {
     "bootstrap/seeded": (12, "another generator or key", ["bags"], {"rows": 12}),
     "subsample/seeded": (10, "another shuffle", ["bags"], {"rows": 12, "sampling": "subsample", "draws": (2, 4)}),
@@ -114,10 +131,28 @@ SEEDED = {
     "tie-break/random": (12, "another order among tied cuts", ["trees"], {"x": "tied", "criterion": "any"}),
     "feature-order/seeded": (16, "feature draws not keyed by the node's path", ["trees"], {"columns": 5, "criterion": "any", "max_features": (1, 3)}),
     "leaf-budget/numbering": (8, "nodes numbered in another order", ["trees"], {"rows": 10, "max_leaf_nodes": (3, 5)}),
-    "level-cuts/seeded": (10, "another order among tied subsets", WHOLE, {"x": "levels and gaps", "criterion": "any"}),
-    "missing/seeded": (8, "another order among tied sides", WHOLE, {"x": "gaps", "criterion": "any"}),
-    "round-once/seeded": (12, "a figure rounded more than once", [*WHOLE, "explained"], {"x": "tenths", "y": "tenths"}),
-    "permutation-importance/seeded": (12, "another permutation", WHOLE, {"rows": 12, "criterion": "any"}),
+    "level-cuts/seeded": (10, "another order among tied subsets", EVERYTHING, {"x": "levels and gaps", "criterion": "any"}),
+    "missing/seeded": (8, "another order among tied sides", EVERYTHING, {"x": "gaps", "criterion": "any"}),
+    "round-once/seeded": (12, "a figure rounded more than once", [*EVERYTHING, "explained"], {"x": "tenths", "y": "tenths"}),
+    "permutation-importance/seeded": (12, "another permutation", EVERYTHING, {"rows": 12, "criterion": "any"}),
+    "tie-break/first-drawn": (16, "ties among m features going by draw order", ["trees"], {**FEW, "x": "tied", "max_features": (2, 4), "tie_break": "first"}),
+    "tie-break/random-drawn": (10, "ties among m features going by their numbers", ["trees"], {**FEW, "x": "tied", "max_features": (2, 4)}),
+    "feature-draw/redraws": (16, "a redraw of another size", ["trees"], {**FEW, "x": "mostly zero", "max_features": (1, 2)}),
+    "feature-draw/redraws-first": (8, "a redraw in order of number", ["trees"], {**FEW, "x": "mostly zero", "max_features": (1, 2), "tie_break": "first"}),
+    "feature-draw/leaf-size": (10, "no redraw when every cut leaves a side too small", ["trees"], {**FEW, "x": "mostly zero", "max_features": (1, 2), "min_samples_leaf": (2, 3)}),
+    "feature-draw/gaps": (8, "one value and gaps taken for a constant", ["trees"], {**FEW, "x": "gaps", "max_features": (1, 2)}),
+    "feature-draw/levels": (8, "categories drawn in another way", ["trees"], {**FEW, "x": "levels and gaps", "max_features": (1, 3)}),
+    "feature-order/leaf-budget": (10, "draws that depend on the order of growth", ["trees"], {**FEW, "max_features": (1, 3), "max_leaf_nodes": (3, 5)}),
+    "feature-order/forest": (8, "any figure of a random forest", EVERYTHING, {**FEW, "max_features": (1, 4)}),
+    "weighted-bag/counts": (8, "another walk along the weights", BAGGED, {**PLANNED, "weights": [0, 1, 2, 3, 7]}),
+    "weighted-bag/fractions": (8, "weights added up in floats, or a draw from one word", BAGGED, {**PLANNED, "weights": [0, 0.1, 0.7, 1e-30, 3e9]}),
+    "stratified-bag/seeded": (8, "other shares or other keys for the classes", BAGGED, {**STRATIFIED, "draws": (3, 5)}),
+    "stratified-bag/subsample": (6, "other shares or other keys for the classes", BAGGED, {**STRATIFIED, "sampling": "subsample", "draws": (3, 5)}),
+    "stratified-bag/weighted": (6, "shares by rows and not by weight", BAGGED, {**STRATIFIED, "weights": [0, 0.5, 1, 2, 6]}),
+    "grouped-bag/seeded": (8, "a group drawn in part, or too many draws", BAGGED, {**PLANNED, "groups": True}),
+    "grouped-bag/subsample": (4, "a group drawn in part, or twice", BAGGED, {**PLANNED, "groups": True, "sampling": "subsample", "draws": (1, 2)}),
+    "grouped-bag/weighted": (4, "a group's weight added up over its rows", BAGGED, {**PLANNED, "groups": True, "weights": [0.5, 1, 2, 6]}),
+    "grouped-bag/stratified": (4, "shares by rows and not by groups", BAGGED, {**STRATIFIED, "groups": True}),
 }  # fmt: skip
 
 
@@ -145,6 +180,60 @@ def rare():
     yield "feature-order/past-depth-64", "a path cut to 64 bits", ["trees"], *chain, RSS
     huge = column(1, 2), [-1e308, 1e308]
     yield "impurity-importance/infinite", "an overflow hidden", GAINS, *huge, RSS
+    for name in (f"level-cuts/node-levels-{number:02}" for number in range(1, 5)):
+        X, y, settings = many_levels(random.Random(name), 10)
+        X = [[*x, 0] for x in X] + [
+            [level, 1] for level in "abcdefghijk"
+        ]  # the root cuts these off
+        y += [max(y) + 1] * 11
+        hunts = "the table's levels counted towards the 10, and not the node's"
+        yield name, hunts, ["trees"], X, y, {**settings, "max_depth": 2}
+
+
+def trusted_levels():
+    """(id, what it hunts, request), for the rule on categories of many levels."""
+    settings = {**RANDOM, "many_levels": "auto", "max_depth": 2}
+    names = "abcdefghijklmnopqrstuvwxyz"
+
+    def table(sizes, effect=9):
+        """Odd levels are high, which no threshold finds; 0, 1, 0, ... within a level is noise."""
+        rows = [(k, i) for k, size in enumerate(sizes) for i in range(size)]
+        return [[names[k]] for k, _ in rows], [effect * (k % 2) + i % 2 for k, i in rows]
+
+    by_hand = {
+        "ten": ("the rule applied to 10 levels", table([1] * 10), {}),
+        "eleven": ("the rule not applied to 11 levels", table([1] * 11), {}),
+        "ten-present": ("declared levels counted", table([1] * 10), {"levels": [[*names[:11]]]}),
+        "a-fifth-alone": ("< in place of <=", table([2] * 10 + [1] * 5), {}),
+        "over-a-fifth-alone": ("another limit on lone rows", table([2] * 11 + [1] * 6), {}),
+        "lone-rows-drawn-twice": ("draws counted, and not rows", table([1] * 11), {"bags": [[2] * 11]}),
+        "bag-rows-only": ("OOB rows having a say", table([2] * 11), {"bags": [[1, 0] * 11]}),
+        "just-predictive": ("another limit on the error", table([2] * 12, 1.375), {}),
+        "barely-predictive": ("another limit on the error", table([2] * 12, 1.34375), {}),
+    }  # fmt: skip
+    for name, (hunts, (X, y), rest) in by_hand.items():
+        yield f"many-levels/{name}", hunts, request_for(X, y, settings, **rest)
+    for name in (f"many-levels/seeded-{number:02}" for number in range(1, 13)):
+        rng = random.Random(name)
+        codes, signal = [*range(11)] * 4, rng.choice([0.2, 0.5, 0.9])
+        X = [[names[k], rng.randrange(3)] for k in codes] + [[None, 0]] * rng.choice([0, 3])
+        y = [k % 3 if rng.random() < signal else rng.randrange(3) for k in codes]
+        y += [1] * (len(X) - len(y))
+        rules = {**settings, "criterion": rng.choice(["squared_error", "gini"]), "max_depth": 1}
+        yield name, "one choice for all the trees", request_for(X, y, rules, **DRAWN)
+
+
+def bag_plan(rng, recipe, y):
+    plan, units = {}, range(len(y))
+    if "stratify" in recipe:
+        plan["stratify"] = True
+    if "groups" in recipe:
+        names = [(rng.randrange(4), label if plan else 0) for label in y]
+        units = plan["groups"] = [sorted(set(names)).index(name) for name in names]
+    if "weights" in recipe:
+        weights = [1.0, *map(float, rng.choices(recipe["weights"], k=len(y)))]
+        plan["weights"] = [weights[unit] for unit in units]
+    return plan
 
 
 def generated(rng, recipe, seeded):
@@ -155,7 +244,7 @@ def generated(rng, recipe, seeded):
             ["squared_error", "squared_error", "gini", "gini", "entropy"]
         )
     settings.update(
-        {name: rng.randint(*own) for name, own in recipe.items() if isinstance(own, tuple)}
+        {name: rng.randint(*span) for name, span in recipe.items() if isinstance(span, tuple)}
     )
     settings.update({name: recipe[name] for name in ("sampling", "tie_break") if name in recipe})
     X = [[VALUES[recipe.get("x", "small")](rng) for _ in range(p)] for _ in range(n)]
@@ -167,6 +256,7 @@ def generated(rng, recipe, seeded):
     if seeded:
         settings.setdefault("tie_break", "random")
         rest.update(bags=None, trees=3, seed=str(rng.choice([0, 1, rng.getrandbits(64)])))
+        rest.update(bag_plan(rng, recipe, y))
     elif "bags" in recipe:
         samples = [rng.choices(range(n), k=n) for _ in range(recipe["bags"])]
         rest["bags"] = [[rows.count(i) for i in range(n)] for rows in samples]
@@ -176,43 +266,37 @@ def generated(rng, recipe, seeded):
     return request_for(X, y, settings, **rest)
 
 
-def vector(name, level, hunts, answers, request):
-    if (found := expected(request, level, answers)) is None:
+def vector(name, hunts, answers, request):
+    made = vector_for(request, answers)
+    if (found := expected(request, made["level"], answers)) is None:
         return None
-    needs = needs_of(request) + [CLAIM_NEEDS[own] for own in answers if own in CLAIM_NEEDS]
-    if len(request["bags"] or ()) == 1 and "probabilities" not in answers:
-        needs = [need for need in needs if need not in ("hard", "soft")]  # one tree has no vote
-    head = {"id": name, "level": level, "equation": name.partition("/")[0], "hunts": hunts}
-    needs += ["seeded"] * (level == "conventions")
-    return {**head, "needs": needs, "assumes": found[1], "input": request, "expected": found[0]}
+    if len(request["bags"] or ()) == 1 and "probabilities" not in answers:  # one tree has no vote
+        made["needs"] = [need for need in made["needs"] if need not in ("hard", "soft")]
+    head = {"id": name, "level": made["level"], "equation": name.partition("/")[0], "hunts": hunts}
+    return {**head, **made, "assumes": found[1], "expected": found[0]}
 
 
-def described(level):
-    for name, (hunts, answers, X, y, settings, rest) in (
-        BY_HAND.items() if level == LEVELS[0] else ()
-    ):
-        yield vector(name, level, hunts, answers, request_for(X, y, settings, **rest))
-    for family, (count, hunts, answers, recipe) in (
-        FAMILIES if level == LEVELS[0] else SEEDED
-    ).items():
+def described():
+    for name, (hunts, answers, X, y, settings, rest) in BY_HAND.items():
+        yield vector(name, hunts, answers, request_for(X, y, settings, **rest))
+    for family, (count, hunts, answers, recipe) in {**FAMILIES, **SEEDED}.items():
         for name in (f"{family}-{number:02}" for number in range(1, count + 1)):
-            rng = random.Random(name)
-            while not (
-                made := vector(
-                    name, level, hunts, answers, generated(rng, recipe, level != LEVELS[0])
-                )
-            ):
-                pass
+            rng, made = random.Random(name), None
+            while not made:
+                made = vector(name, hunts, answers, generated(rng, recipe, family in SEEDED))
             yield made
-    for name, hunts, answers, X, y, settings in rare() if level == LEVELS[1] else ():
+    for name, hunts, answers, X, y, settings in rare():
         every_row = {**settings, "tie_break": "random", "sampling": "subsample", "draws": len(y)}
-        yield vector(name, level, hunts, answers, request_for(X, y, every_row, bags=None, trees=1))
+        yield vector(name, hunts, answers, request_for(X, y, every_row, bags=None, trees=1))
+    for name, hunts, request in trusted_levels():
+        yield vector(name, hunts, ["trees", "predictions"], request)
 
 
 if __name__ == "__main__":
+    vectors = list(described())
     for level in LEVELS:
         with open(ROOT / "spec" / "vectors" / f"{level}.jsonl", "a+") as file:
             file.seek(0)
             old = {json.loads(line)["id"] for line in file}
-            new = [own for own in described(level) if own["id"] not in old]
-            file.writelines(json.dumps(own, separators=(",", ":")) + "\n" for own in new)
+            new = [made for made in vectors if made["level"] == level and made["id"] not in old]
+            file.writelines(json.dumps(made, separators=(",", ":")) + "\n" for made in new)

@@ -9,8 +9,8 @@ from .. import brute
 def decoded(request, name):
     return [
         [
-            None if x is None else own[x] if own else float(x)
-            for x, own in zip(row, request["levels"])
+            None if x is None else names[x] if names else float(x)
+            for x, names in zip(row, request["levels"])
         ]
         for row in request[name]
     ]
@@ -23,6 +23,7 @@ def arrays(nodes, request):
         entry = {"left": -1, "right": -1, "feature": -1, "draws": len(node["ys"])}
         if "cut" in node:
             entry.update(node["cut"], left=node["left"], right=node["right"], gain=node["gain"])
+            entry.pop("sorted_levels", None)
             for side in entry.keys() & {"left_levels", "right_levels"}:
                 entry[side] = [request["levels"][entry["feature"]].index(x) for x in entry[side]]
         else:
@@ -41,11 +42,16 @@ def grown(request, **options):
     X, n = decoded(request, "X"), len(request["y"])
     y = [*map(int if request["classes"] else float, request["y"])]
     settings, seed = {"tie_break": "random", **request["settings"], **options}, int(request["seed"])
-    draws, replace = settings.pop("draws", n), settings.pop("sampling", "") != "subsample"
+    plan = {name: request.get(name) for name in ("weights", "stratify", "groups")}
+    plan["weights"] = plan["weights"] and [*map(float, plan["weights"])]
+    n_draws = settings.pop("draws", len(set(plan["groups"] or range(n))))
+    replace, members = settings.pop("sampling", "") != "subsample", range(request["trees"])
     if request["bags"]:
         samples = [[i for i in range(n) for _ in range(bag[i])] for bag in request["bags"]]
+    elif any(plan.values()):
+        samples = [brute.planned_sample(seed, b, y, n_draws, replace, **plan) for b in members]
     else:
-        samples = [brute.sample(seed, b, n, draws, replace) for b in range(request["trees"])]
+        samples = [brute.sample(seed, b, n, n_draws, replace) for b in members]
     return samples, brute.forest(X, y, samples, random_state=seed, **settings)
 
 
@@ -71,6 +77,8 @@ def reply_for(request, samples, trees):
         )
         defined = error is not None and variance != 0
         claims["explained"] = brute.to_double(1 - error / variance) if defined else None
+    if "tie_break" in request["settings"]:
+        claims["permutation_importance"] = permutation_importance(request, samples, trees)
     bags = [[rows.count(i) for i in range(len(y))] for rows in samples]
     return {"trees": [arrays(nodes, request) for nodes in trees], "bags": bags, "claims": claims}
 

@@ -3,7 +3,8 @@ import random
 import pytest
 
 from reference_bagging.oracle import audit
-from reference_bagging.oracle.conformance.protocol import CAPABILITIES, dump_from, request_for
+from reference_bagging.oracle.conformance.protocol import CAPABILITIES, dump_from
+from reference_bagging.oracle.conformance.requests import request_for
 from reference_bagging.oracle.search import search
 
 from . import brute_peer
@@ -11,7 +12,8 @@ from .planted import LARGE, SMALL, implementation, with_fault
 
 
 def test_the_brute_force_itself_passes_a_strict_search():
-    assert search(implementation(brute_peer.fit, CAPABILITIES), 300, tolerance=0) == (None, 300)
+    audited = [name for name in CAPABILITIES if name != "seeded"]
+    assert search(implementation(brute_peer.fit, audited), 300, tolerance=0) == (None, 300)
 
 
 @pytest.mark.parametrize("name", SMALL)

@@ -5,11 +5,12 @@ import re
 import pytest
 
 from reference_bagging.oracle.conformance.protocol import CAPABILITIES
+from reference_bagging.oracle.conformance.reference import reference_reply
 from reference_bagging.oracle.conformance.runner import run_vectors
 from reference_bagging.oracle.conformance.vectors import bundled_vectors
-from reference_bagging.oracle.serve import own_fit
 
 from ..test_tracing import SLUGS
+from . import engine_peer
 from .planted import SMALL, implementation, with_fault
 from .vector_answers import expected
 
@@ -20,21 +21,21 @@ FROZEN = {"mathematics": (501, "eaafb2c7f3a33e90"), "conventions": (130, "a1fd5b
 @pytest.mark.parametrize("level", FROZEN)
 def test_an_id_keeps_its_input_for_ever(level):
     count, checksum = FROZEN[level]
-    own = [(v["id"], v["input"]) for v in VECTORS if v["level"] == level][:count]
-    assert hashlib.sha256(json.dumps(own).encode()).hexdigest()[:16] == checksum
+    inputs = [(v["id"], v["input"]) for v in VECTORS if v["level"] == level][:count]
+    assert hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:16] == checksum
 
 
 def test_vectors_are_labelled_and_hold_no_number_that_a_parser_could_round():
     assert len({vector["id"] for vector in VECTORS}) == len(VECTORS) >= 500
     assert {vector["equation"] for vector in VECTORS} <= set(SLUGS)
-    wholes = []
+    integers = []
     json.loads(
         json.dumps(VECTORS),
         parse_float=pytest.fail,
         parse_constant=pytest.fail,
-        parse_int=wholes.append,
+        parse_int=integers.append,
     )
-    assert max(map(len, wholes)) < 10
+    assert max(map(len, integers)) < 10
 
 
 @pytest.mark.parametrize("part", range(4))
@@ -44,8 +45,9 @@ def test_every_answer_is_the_brute_forces(part):
         assert found == (vector["expected"], vector["assumes"]), vector["id"]
 
 
-def test_we_pass_every_vector_strictly():
-    results = run_vectors(VECTORS, implementation(own_fit, CAPABILITIES), tolerance=0)
+@pytest.mark.parametrize("fit", [reference_reply, engine_peer.fit], ids=["core", "engine"])
+def test_we_pass_every_vector_strictly(fit):
+    results = run_vectors(VECTORS, implementation(fit, CAPABILITIES), tolerance=0)
     assert [result for result in results if result.outcome != "pass"] == []
 
 
@@ -60,10 +62,10 @@ def test_the_vectors_alone_catch_faults(name):
 
 def test_a_failure_names_the_first_entry_that_differs():
     def flipped(request):
-        reply = own_fit(request)
+        reply = reference_reply(request)
         reply["trees"][1]["missing_left"][0] ^= True
         return reply
 
-    vector = next(own for own in VECTORS if own["id"] == "tie-break/first-01")
+    vector = next(v for v in VECTORS if v["id"] == "tie-break/first-01")
     (result,) = run_vectors([vector], implementation(flipped, CAPABILITIES), 0)
     assert re.fullmatch(r"trees\[1].missing_left\[0]: found \w+; permitted \w+", result.detail)

@@ -2,7 +2,7 @@
 
 from array import array
 
-from reference_bagging.oracle.conformance.protocol import as_text
+from reference_bagging.oracle.conformance.requests import as_text
 
 from .. import brute
 from . import brute_peer
@@ -64,11 +64,9 @@ def expected(request, level, names):
     if forests is None:
         return None
     found = [answers(request, *forest) for forest in forests]
-    if "permutation_importance" in names:
-        found[0]["permutation_importance"] = brute_peer.permutation_importance(request, *forests[0])
     permitted = {name: [] for name in names}
     for name in names:
-        for answer in (as_text(own[name]) for own in found):
+        for answer in (as_text(each[name]) for each in found):
             if answer not in permitted[name]:
                 permitted[name].append(answer)
     return permitted, assumptions(request, names, forests, found) if level == "mathematics" else []
@@ -84,8 +82,8 @@ def assumptions(request, names, forests, found):
     new_rows = predicts and (X_new != X or any(0 in bag for bag in bags))
     tallies = [[*map(n["ys"].count, set(n["ys"]))] for n in nodes if "cut" not in n]
     if request["classes"] and len(bags) > 1:
-        tallies += [shares for own in found for shares in own["probabilities"]]
-    class_tie = any(own.count(max(own)) > 1 for own in tallies) or "oob_predictions" in names
+        tallies += [shares for each in found for shares in each["probabilities"]]
+    class_tie = any(votes.count(max(votes)) > 1 for votes in tallies) or "oob_predictions" in names
     matters = {
         "x_precision": array("f", numbers).tolist() != numbers,
         "comparison": new_rows or "threshold" in names,

@@ -14,7 +14,8 @@ from typing import Any
 
 from ...errors import InputError
 from ...formats.files import parse_json, to_json
-from .protocol import PROTOCOL, Json, LostError
+from .protocol import PROTOCOL, LostError
+from .requests import Json
 
 LONGEST_REPLY = 2**24  # bytes
 START_UP_SECONDS = 30.0
@@ -73,7 +74,7 @@ class Process:
 
     def close(self, patience: float = 0) -> None:
         """Stop the program and anything it started; with `patience`, let it finish first."""
-        child, self.child = self.child, None
+        child = self.child
         if child is None:
             return
         if patience:
@@ -82,6 +83,7 @@ class Process:
                 child.wait(patience)
         with suppress(OSError):
             os.killpg(child.pid, signal.SIGKILL) if hasattr(os, "killpg") else child.kill()
+        self.child = None  # only now, so that a close that is interrupted can be tried again
         child.wait()
         Thread(target=close_quietly, args=[child.stdin, child.stdout], daemon=True).start()
 

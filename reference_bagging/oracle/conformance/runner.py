@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 from ...errors import InputError
 from ..conventions import Conventions
-from .protocol import Implementation, Json, LostError, dump_from
-from .vectors import mismatch
+from .answers import mismatch
+from .protocol import Implementation, LostError, dump_from
+from .requests import Json
 
 MOST_LOSSES_IN_A_ROW = 5
 OUTCOMES = ["pass", "fail", "error", "skip"]

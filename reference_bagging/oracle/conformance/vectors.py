@@ -1,4 +1,4 @@
-"""Conformance vectors: reading them, saving a failure as one, and judging a reply by one."""
+"""Conformance vectors: reading them, and saving a failure as one."""
 
 from __future__ import annotations
 
@@ -6,25 +6,16 @@ import os
 from binascii import crc32
 from collections.abc import Iterator
 from importlib.resources import files
-from math import isfinite
 from pathlib import Path as FilePath
-from typing import Any
 
-from ...engine.tree import Branch, path_of
 from ...errors import InputError
-from ...estimators.inputs import MOST_CLASSES
 from ...formats.fields import Field
 from ...formats.files import Path, parse_json, read_bounded, to_json, write_whole
-from ...formats.forest import tree_to_json
-from ..auditing import as_they_see_it, audit
-from ..checks.nodes import OFFSET_ALLOWANCE
 from ..conventions import CHOICES
-from ..dump import CLAIMS, Dump
-from ..findings import largest_finite
-from .protocol import Json, as_text, table_of, targets_of
+from .answers import ANSWERS, CLAIM_NEEDS
+from .requests import Json, needs_of, read_request
 
 LEVELS = ["mathematics", "conventions"]
-ANSWERS = [*CLAIMS[2:], "root", "threshold", "leaves", "bags", "trees", "audit"]
 
 
 def bundled_vectors() -> list[Json]:
@@ -54,139 +45,32 @@ def parse_vectors(text: bytes, source: str) -> Iterator[Json]:
             name.one_of(list(CHOICES))
         for answer in vector["expected"].mapping(ANSWERS) or ["audit"]:
             vector["expected"][answer].listing()
-        request = vector["input"]
-        request["settings"].mapping(), request["voting"].text()
-        request.value.update(
-            trees=request["trees"].whole(1), classes=request["classes"].whole(0, MOST_CLASSES)
-        )
-        try:
-            table_of(request.value), table_of(request.value, "X_new"), targets_of(request.value)
-            request.value["bags"]
-        except (LookupError, TypeError, ValueError, OverflowError):
-            raise request.error("is not a fit request") from None
+        request = read_request(vector["input"])
+        vector["input"].value.update(trees=request.n_trees, classes=request.table.n_classes)
+        vector["input"].value.setdefault("bags", None)
         yield vector.value
 
 
-def needs_of(request: Json) -> list[str]:
-    """The capabilities that a request calls for."""
-    settings, rows = request["settings"], request["X"] + request["X_new"]
-    needs = {
-        settings["criterion"]: True,
-        request["voting"]: request["classes"],
-        "missing": any(None in row for row in rows),
-        "categories": any(request["levels"]),
-        "bags": request["bags"] not in (None, [[1] * len(request["y"])]),
-        "bootstrap": request["bags"] is None,
-        **{name: True for name in settings if name.startswith(("max_", "min_"))},
-    }
-    return [name for name, needed in needs.items() if needed]
-
-
-def save_failure(path: Path, request: Json, equation: str, problem: str) -> None:
-    """Add a vector that passes once the audit finds no fault in the reply to this request."""
-    vector = {
-        "id": f"found/{crc32(to_json(request).encode()):08x}",
-        "level": "mathematics",
-        "equation": equation,
-        "hunts": problem,
-        "needs": needs_of(request),
+def vector_for(request: Json, expected: Json) -> Json:
+    """A vector without its labels. A seeded request is held to the bit."""
+    needs = needs_of(request)
+    claimed = [need for name, need in CLAIM_NEEDS.items() if need and name in expected]
+    return {
+        "level": "conventions" if "seeded" in needs else "mathematics",
+        "needs": list(dict.fromkeys(needs + claimed)),
         "assumes": [],
         "input": request,
-        "expected": {"audit": ["no fault"]},
+        "expected": expected,
     }
+
+
+def save_failure(path: Path, request: Json, equation: str, problem: str, expected: Json) -> None:
+    """Add a vector that fails until the fault is mended."""
+    name = f"found/{crc32(to_json(request).encode()):08x}"
+    found = {"id": name, "equation": equation, "hunts": problem, **vector_for(request, expected)}
     earlier = read_vectors(path) if os.path.exists(path) else []
-    if vector["id"] not in [own["id"] for own in earlier]:
-        write_whole(path, "".join(to_json(own) + "\n" for own in [*earlier, vector]))
-
-
-def answer_in(dump: Dump, name: str, tolerance: float) -> Any:
-    """The part of a reply that a vector asks about."""
-    tree = dump.forest.trees[0]
-    root = tree[0] if isinstance(tree[0], Branch) else None
-    if name == "audit":
-        faults = audit(dump, tolerance=tolerance).faults
-        return f"[{faults[0].equation}] {faults[0].problem}: {faults[0]}" if faults else "no fault"
-    if name == "root" and root:
-        seen = as_they_see_it(dump)
-        drawn = [row for row, count in enumerate(dump.bags[0]) if count]
-        left = [row for row in drawn if path_of(seen.forest.trees[0], seen.X[row])[1] == root.left]
-        if dump.forest.levels[root.cut.feature] and drawn[0] not in left:
-            left = sorted(set(drawn) - set(left))  # a category's two sides have no order
-        return {"feature": root.cut.feature, "left": left}
-    if name == "trees":
-        return list(map(tree_to_json, dump.forest.trees))
-    others = {
-        "threshold": root and getattr(root.cut, "threshold", None),
-        "leaves": len(tree) // 2 + 1,
-        "bags": dump.bags,
-    }
-    return others.get(name, dump.claims.get(name))
-
-
-def agrees(found: Any, expected: Any, allowance: float) -> bool:
-    """Whether an answer is a permitted one; `expected` has its doubles as text."""
-    if isinstance(expected, dict):
-        return isinstance(found, dict) and all(
-            agrees(found.get(key), item, allowance) for key, item in expected.items()
-        )
-    if isinstance(expected, list):
-        return (
-            isinstance(found, list)
-            and len(found) == len(expected)
-            and all(agrees(a, b, allowance) for a, b in zip(found, expected))
-        )
-    if isinstance(found, float) and isinstance(expected, str):
-        right = Field(expected, "an expected value").number()
-        return found == right or (isfinite(right) and abs(found - right) <= allowance)
-    return bool(found == expected or (expected is None and found != found))
-
-
-def mismatch(vector: Json, dump: Dump, tolerance: float) -> str | None:
-    """What is wrong with a reply, or None. Our conventions are held to the bit."""
-    for name, permitted in vector["expected"].items():
-        found = answer_in(dump, name, tolerance)
-        allowance = tolerance * scale_of(name, found, dump)
-        if vector["level"] == "conventions" or not isfinite(allowance):
-            allowance = 0
-        if not any(agrees(found, own, allowance) for own in permitted):
-            if name == "audit":
-                return str(found)
-            if len(permitted) == 1:
-                return first_difference(name, found, permitted[0], allowance)
-            choices = " or ".join(map(shortened, permitted[:4]))
-            return f"{name}: found {shortened(as_text(found))}; permitted {choices}"
-    return None
-
-
-def first_difference(place: str, found: Any, expected: Any, allowance: float) -> str:
-    """The smallest part of an answer that is wrong, with its place."""
-    parts: list[tuple[str, Any, Any]] = []
-    if isinstance(found, dict) and isinstance(expected, dict) and place != "root":
-        parts = [(f"{place}.{key}", found.get(key), item) for key, item in expected.items()]
-    elif isinstance(found, list) and isinstance(expected, list) and len(found) == len(expected):
-        parts = [(f"{place}[{k}]", *pair) for k, pair in enumerate(zip(found, expected))]
-    for inner, own, right in parts:
-        if not agrees(own, right, allowance):
-            return first_difference(inner, own, right, allowance)
-    if isinstance(expected, int) and isinstance(found, float) and found.is_integer():
-        found = int(found)  # a class number
-    return f"{place}: found {shortened(as_text(found))}; permitted {shortened(expected)}"
-
-
-def shortened(answer: Any) -> str:
-    """An answer on one line."""
-    text = to_json(answer).replace('"', "")
-    return text if len(text) < 200 else f"{text[:200]}..."
-
-
-def scale_of(name: str, found: Any, dump: Dump) -> float:
-    """The size against which rounding in an answer is judged."""
-    if name == "probabilities":
-        return 1.0
-    if name.endswith("predictions"):
-        return max(max(dump.y) - min(dump.y), OFFSET_ALLOWANCE * largest_finite(dump.y))
-    values = found if isinstance(found, list) else [found]
-    return largest_finite(value for value in values if isinstance(value, float))
+    if name not in [vector["id"] for vector in earlier]:
+        write_whole(path, "".join(to_json(vector) + "\n" for vector in [*earlier, found]))
 
 
 def read_known_failures(path: Path, vectors: list[Json]) -> set[str]:
