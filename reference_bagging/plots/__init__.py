@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .dependence import dependence_plot as dependence_plot
     from .diagram import tree_diagram as tree_diagram
     from .diagram import tree_text as tree_text
     from .drawing import Figure as Figure
@@ -14,28 +15,29 @@ if TYPE_CHECKING:
     from .explain import explain_row as explain_row
     from .ideas import bags_plot as bags_plot
     from .ideas import omission_plot as omission_plot
-    from .ideas import staircase_plot as staircase_plot
     from .ideas import variance_plot as variance_plot
     from .lesson_page import lesson as lesson
+    from .predictions import predictions_plot as predictions_plot
     from .report_page import report as report
     from .results import importance_plot as importance_plot
     from .results import oob_curve_plot as oob_curve_plot
-    from .results import predictions_plot as predictions_plot
+    from .staircases import staircase_plot as staircase_plot
     from .votes import vote_map as vote_map
 
 # Each name loads on first use, so that printing a summary does not load every figure.
 MODULE_OF = {
     "Figure": "drawing",
     "bags_plot": "ideas",
+    "dependence_plot": "dependence",
     "explain_node": "explain",
     "explain_row": "explain",
     "importance_plot": "results",
     "lesson": "lesson_page",
     "omission_plot": "ideas",
     "oob_curve_plot": "results",
-    "predictions_plot": "results",
+    "predictions_plot": "predictions",
     "report": "report_page",
-    "staircase_plot": "ideas",
+    "staircase_plot": "staircases",
     "tree_diagram": "diagram",
     "tree_text": "diagram",
     "variance_plot": "ideas",

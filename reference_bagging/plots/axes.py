@@ -5,10 +5,16 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from itertools import groupby
 from math import ceil, floor, isfinite, log2
 from typing import Any
 
-from .drawing import BLUE, FAINT, GREY, LINE, WIDTH, Canvas, text_width
+from ..tables.columns import Column
+from .drawing import BLUE, FAINT, GREY, LINE, WIDTH, Canvas
+from .labels import shortened, text_width
+
+DAY = 86_400
+Point = tuple[float, float]
 
 
 class Scale:
@@ -51,7 +57,8 @@ class Scale:
     def label(self, tick: Decimal) -> str:
         """As short as it can be, and exact."""
         tick = (tick * 100 if self.unit == "%" else tick).normalize()
-        return f"{tick:{'f' if -5 < tick.adjusted() < 7 else 'e'}}" + "%" * (self.unit == "%")
+        text = format(tick, "f" if -5 < tick.adjusted() < 7 else "e")
+        return f"{text}%" if self.unit == "%" else text
 
     def ticks(self, across: bool) -> list[tuple[Decimal, str]]:
         """The finest ticks whose labels do not touch."""
@@ -64,6 +71,38 @@ class Scale:
             if len(ticks) < 2 or abs(self(ticks[1][0]) - self(ticks[0][0])) >= room:
                 return ticks
         return []
+
+
+class ColumnScale(Scale):
+    """A feature's scale, whose ticks are dates or levels if that is what its numbers stand for."""
+
+    def __init__(self, values: Iterable[float], column: Column) -> None:
+        super().__init__(values)
+        self.column = column
+
+    def tick_choices(self) -> Iterator[list[tuple[Decimal, str]]]:
+        """Whole days, seconds or levels, evenly spread: finest first."""
+        if self.column.kind == "number":
+            yield from super().tick_choices()
+            return
+        unit = DAY if self.column.kind == "date" and not self.column.has_time else 1
+        first, last = ceil(self.low / unit), floor(self.high / unit)
+        if self.column.kind != "date":
+            first, last = max(first, 0), min(last, len(self.column.levels or (False, True)) - 1)
+        for count in range(8, 0, -1):
+            step = max(1, ceil((last - first + 1) / count))
+            ticks = [k * unit for k in range(first + (step - 1) // 2, last + 1, step)]
+            labels = shortened([self.column.shown(tick) for tick in ticks], 150)
+            yield list(zip(map(Decimal, ticks), labels))
+
+
+def thinned(points: Iterable[Point]) -> Iterator[Point]:
+    """A line's points, less those that no eye could miss: each pixel across keeps its extremes."""
+    for _, group in groupby(points, key=lambda point: round(point[0])):
+        column = list(group)
+        by_height = sorted(range(len(column)), key=lambda place: column[place][1])
+        for place in sorted({0, by_height[0], by_height[-1], len(column) - 1}):
+            yield column[place]
 
 
 def ticks_across(canvas: Canvas, scale: Scale, top: float, bottom: float) -> None:
@@ -92,7 +131,7 @@ class Chart(Canvas):
         self.text(10, 13, y_name, "start", WIDTH - 20)
         self.text((x.start + x.end) / 2, y.start + 33, x_name, room=x.end - x.start)
 
-    def placed(self, points: Iterable[tuple[Any, Any]]) -> list[tuple[float, float]]:
+    def placed(self, points: Iterable[tuple[Any, Any]]) -> list[Point]:
         """Pixels for the points that are defined."""
         return [
             (self.x(a), self.y(b))
@@ -102,7 +141,7 @@ class Chart(Canvas):
 
     def curve(self, points: Iterable[tuple[Any, Any]], **style: Any) -> None:
         """A line through data."""
-        self.line(self.placed(points), **style, stroke_linejoin="round")
+        self.line(thinned(self.placed(points)), **style, stroke_linejoin="round")
 
     def dots(self, points: Iterable[tuple[Any, Any]], colour: str = BLUE) -> None:
         """A scatter. Many points are gathered into small cells, darker where they crowd."""

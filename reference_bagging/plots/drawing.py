@@ -5,48 +5,29 @@ from __future__ import annotations
 import html
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from os.path import splitext
+from textwrap import wrap
 from typing import Any
 
 from ..errors import InputError
 from ..formats.files import Path, write_whole
-from ..formats.text import printable, width_of
+from ..formats.text import printable
+from .labels import FONT, clipped, shortened, text_width
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 BLUE, ORANGE, GREEN, RED = "#0072b2", "#e69f00", "#009e73", "#d55e00"
 PALETTE = [BLUE, ORANGE, GREEN, "#cc79a7", "#56b4e9", RED, "#000000"]
 INK, GREY, FAINT = "#1b1f24", "#5c6670", "#e3e7eb"
-WIDTH, FONT, LINE = 420, 13, 18
+WIDTH, LINE = 380, 18  # a phone shows a figure of this width at nearly full size
+BOLD: dict[str, Any] = {"colour": BLUE, "width": 2.5}
+THIN: dict[str, Any] = {"colour": ORANGE, "width": 1.2, "stroke_opacity": 0.6}
+DASHED: dict[str, Any] = {"colour": GREY, "width": 1.5, "stroke_dasharray": "5 4"}
 
 
 def escape(text: Any) -> str:
     """Text that stays text in SVG and HTML, also inside an attribute."""
     return html.escape(printable(text))
-
-
-def text_width(text: str) -> float:
-    """A generous guess, since the reader's font is unknown."""
-    widths = (
-        0.42
-        if c in " .,:;'|!iljtfr()-"
-        else 1.02
-        if c in "mwMW%@…"
-        else 0.8
-        if c.isupper()
-        else 0.65
-        for c in text
-    )
-    return FONT * (sum(widths) + 0.5 * (width_of(text) - len(text)))
-
-
-def clipped(text: Any, room: float) -> str:
-    """Text shortened in the middle to fit, since long names often differ only at one end."""
-    whole = shown = printable(text)
-    keep = min(len(whole), int(room / 4))
-    while keep > 1 and text_width(shown) > room:
-        keep -= 1
-        shown = f"{whole[: (keep + 1) // 2]}…{whole[len(whole) - keep // 2 :]}"
-    return shown
 
 
 @dataclass(frozen=True)
@@ -76,8 +57,8 @@ def element(tag: str, content: str = "", **attributes: Any) -> str:
 
 
 def pixels(points: Iterable[tuple[float, float]]) -> str:
-    """A list of points, each once."""
-    return " ".join(dict.fromkeys(f"{x:.1f},{y:.1f}" for x, y in points))
+    """A list of points, none twice in a row."""
+    return " ".join(point for point, _ in groupby(f"{x:.1f},{y:.1f}" for x, y in points))
 
 
 class Canvas:
@@ -122,10 +103,17 @@ class Canvas:
             self.add("polygon", points=pixels(corners), **style)
 
     def text(
-        self, x: float, y: float, text: Any, anchor: str = "middle", room: float = 1e4, **more: Any
+        self,
+        x: float,
+        y: float,
+        text: Any,
+        anchor: str = "middle",
+        room: float = 1e4,
+        short: str | None = None,
+        **more: Any,
     ) -> None:
-        """A label, centred on y. One that had to be shortened keeps its full text as a hint."""
-        shown = clipped(text, room)
+        """A label, centred on y. One that is clipped, or given as `short`, keeps a full hint."""
+        shown = short or clipped(text, room)
         hint = "" if shown == printable(text) else element("title", escape(text))
         self.parts.append(
             element(
@@ -136,22 +124,23 @@ class Canvas:
     def legend(self, entries: Sequence[tuple[Any, int | dict[str, Any]]]) -> None:
         """Labels below everything else, wrapped: each with a kind of marker or a line's style."""
         x, y = 12.0, self.height + 6
-        for label, style in entries:
-            shown = clipped(label, self.width - 60)
+        labels = shortened([label for label, _ in entries], self.width - 60)
+        for (label, style), shown in zip(entries, labels):
             if x > 12 and x + 26 + text_width(shown) > self.width:
                 x, y = 12.0, y + LINE + 2
             if isinstance(style, int):
                 self.marker(x + 12, y, style)
             else:
                 self.line([(x, y), (x + 20, y)], **style)
-            self.text(x + 26, y, label, "start", self.width - 60)
+            self.text(x + 26, y, label, "start", short=shown)
             x += 36 + text_width(shown)
         self.height = y + 14
 
     def note(self, text: str) -> None:
-        """A grey line below everything else."""
-        self.text(12, self.height + 6, text, "start", self.width - 16, fill=GREY)
-        self.height += LINE + 2
+        """Grey lines below everything else."""
+        for line in wrap(text, int((self.width - 16) / (0.56 * FONT))):
+            self.text(12, self.height + 6, line, "start", fill=GREY)
+            self.height += LINE + 2
 
     def figure(self, description: str) -> Figure:
         """The finished drawing, on white so that it also reads on a dark page."""

@@ -9,15 +9,17 @@ from string import Template
 from typing import Any
 
 from ..analysis import bags, theory
-from ..engine import aggregation, bootstrap, impurity, oob, splits
-from ..estimators.ensembles import BaggingRegressor
+from ..core import aggregation, bootstrap, impurity, oob, splits
+from ..estimators.bagging import BaggingRegressor
 from ..estimators.learners import LeastSquares
 from ..estimators.simulation import measure_variance
 from ..estimators.trees import DecisionTreeRegressor
 from .drawing import element
-from .ideas import bags_plot, omission_plot, staircase_plot, variance_plot
+from .ideas import bags_plot, omission_plot, variance_plot
 from .page import Page, code_html, figure_html, page, resource, table_html
-from .results import oob_curve_plot, predictions_plot
+from .predictions import predictions_plot
+from .results import oob_curve_plot
+from .staircases import staircase_plot
 from .vote_grid import TREES, vote_grid
 
 EIGHT_X, EIGHT_Y = [{"x": x} for x in range(1, 9)], [1, 2, 2, 4, 6, 7, 7, 9]
@@ -131,12 +133,12 @@ def lesson() -> Page:
         states=states,
         most_trees=TREES,
         script=resource("lesson.js"),
-        code_tree=source_of(impurity.rss, impurity.largest_gains),
+        code_tree=source_of(impurity.rss, impurity.gain),
         code_bootstrap=source_of(bootstrap.bootstrap, bootstrap.bag_of),
         code_mean=source_of(aggregation.mean),
-        code_vote=source_of(aggregation.hard_support, aggregation.winner),
-        code_oob=source_of(oob.oob_rows, oob.oob_predictions),
+        code_vote=source_of(aggregation.support, aggregation.winner),
+        code_oob=source_of(oob.loss, oob.oob_predictions),
         code_gain=source_of(aggregation.aggregate),
-        code_forest=source_of(splits.choose_split),
+        code_forest=source_of(splits.best_cut),
     )
     return page("Bagging, one step at a time", body)

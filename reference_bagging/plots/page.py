@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any
@@ -45,34 +45,52 @@ def page(title: str, body: str) -> Page:
     )
 
 
-def scrolling(content: str, tag: str = "div") -> str:
+def paragraph(text: str, **attributes: Any) -> str:
+    """Plain text."""
+    return element("p", escape(text), **attributes)
+
+
+def side_by_side(parts: Iterable[str]) -> str:
+    """Two abreast, or one above the other on a phone."""
+    return element("div", "".join(parts), class_="pair")
+
+
+def folded(title: str, content: str) -> str:
+    """Markup that shows when its title is clicked."""
+    return element("details", element("summary", escape(title)) + content, class_="plain")
+
+
+def scrolling(content: str) -> str:
     """Something that may be wider than a phone, and can then be scrolled by keyboard too."""
-    return element(tag, content, class_="scroll", tabindex=0)
+    return element("div", content, class_="scroll", tabindex=0)
 
 
-def figure_html(figure: Figure, caption: str = "", wide: bool = False) -> str:
-    """A figure that shrinks to fit or, if `wide`, scrolls instead."""
-    below = element("figcaption", escape(caption)) if caption else ""
-    return element(
-        "figure", (scrolling(figure.svg) if wide else figure.svg) + below, class_="wide" * wide
-    )
+def figure_html(figure: Figure, caption: str = "") -> str:
+    """A figure that shrinks to fit."""
+    return element("figure", figure.svg + (caption and element("figcaption", escape(caption))))
+
+
+def row_name(name: Any) -> str:
+    """A row's heading. The span lets a long name wrap instead of pushing the numbers away."""
+    return element("th", element("span", escape(name)))
 
 
 def table_html(rows: Sequence[Sequence[Any]], header: bool = True) -> str:
     """The first column names each row; with `header`, the first row names each column."""
-    lines = [
-        element(
-            "tr",
-            "".join(
-                element("th" if not across or (header and not down) else "td", escape(cell))
-                for across, cell in enumerate(row)
-            ),
-        )
-        for down, row in enumerate(rows)
-    ]
-    return scrolling(element("table", "".join(lines), class_="numbers" if header else "facts"))
+    lines = []
+    for down, (name, *cells) in enumerate(rows):
+        tag = "th" if header and down == 0 else "td"
+        others = "".join(element(tag, escape(cell)) for cell in cells)
+        lines.append(element("tr", row_name(name) + others))
+    if header:
+        return scrolling(element("table", "".join(lines), class_="numbers"))
+    return element("table", "".join(lines), class_="facts")
 
 
 def code_html(text: str) -> str:
-    """Lines kept as they are."""
-    return scrolling(html.escape(text), "pre")
+    """Lines that wrap where the screen is narrow, each continuing under its own indent."""
+    lines = []
+    for line in text.splitlines(keepends=True):
+        indent = len(line) - len(line.lstrip(" ")) + 2
+        lines.append(element("span", html.escape(line), style=f"--indent: {indent}ch"))
+    return element("pre", "".join(lines))

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..engine.aggregation import aggregate, hard_support, shares
-from ..engine.oob import error
-from ..engine.randomness import shuffled, word
-from ..estimators.ensembles import RandomForestClassifier
+from ..core.oob import error
+from ..core.randomness import shuffled, word
+from ..estimators.forests import RandomForestClassifier
 from ..formats.files import to_json
 from ..formats.text import percent
 from .axes import Chart, Scale
@@ -57,7 +56,10 @@ def states(points: Points, m: int, styles: dict[tuple[Any, ...], int]) -> list[d
     )
 
     def shading(first: int, last: int) -> str:
-        looks = {own: shade(shares(hard_support(own[first:last], 2))) for own in set(on_grid)}
+        looks = {
+            own: shade([own[first:last].count(k) / (last - first) for k in (0, 1)])
+            for own in set(on_grid)
+        }
         codes = {
             own: styles.setdefault(tuple(look.values()), len(styles)) for own, look in looks.items()
         }
@@ -65,7 +67,7 @@ def states(points: Points, m: int, styles: dict[tuple[Any, ...], int]) -> list[d
 
     found, covered = [], set[int]()
     for k in range(1, TREES + 1):
-        bag = model.bags_.bag(k - 1)
+        bag = model.fit_.bags.bag(k - 1)
         covered |= {row for row, count in enumerate(bag) if not count}
         found.append(
             {
@@ -73,9 +75,7 @@ def states(points: Points, m: int, styles: dict[tuple[Any, ...], int]) -> list[d
                 "alone": shading(k - 1, k),
                 "bag": bag,
                 "tree": tree_text(model, k - 1),
-                "training": percent(
-                    error(y, [aggregate("hard", own[:k], 2) for own in on_points], 2)
-                ),
+                "training": percent(error(y, [int(2 * sum(own[:k]) > k) for own in on_points], 2)),
                 "oob-error": percent(model.oob_curve_[k - 1]),
                 "covered": f"{len(covered)} of {len(y)}",
             }

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import isnan, nan
 from statistics import median_low, mode
 from typing import Any
 
-from ..engine.aggregation import winner
+from ..core.aggregation import winner
 from ..errors import InputError
-from ..estimators.inputs import target_cells
-from .axes import Chart, Scale
+from ..estimators.base import Model
+from ..tables.columns import Column
+from .axes import Chart, ColumnScale
 from .drawing import INK, PALETTE, Figure
+from .models import record_of
 
 CELLS = 42
 MOST_POINTS = 300
@@ -39,29 +42,37 @@ def draw_cells(chart: Chart, cells: int, shades: Sequence[dict[str, Any]], **mor
         chart.box(x, y, wide, tall, **style, shape_rendering="crispEdges", **more)
 
 
-def vote_map(model: Any, X: Any, y: Any, features: Sequence[int | str] = (0, 1)) -> Figure:
+def vote_map(model: Model, X: Any, y: Any, features: Sequence[int | str] = (0, 1)) -> Figure:
     """Shares of the vote over two numeric features, the others held at their typical values."""
-    columns, classes = model.columns_, list(model.classes_)
+    fit = record_of(model)
+    columns, classes = fit.columns, fit.classes
+    if classes is None:
+        raise InputError("vote_map needs a classifier")
     pair = [columns.index(feature) for feature in features]
-    if len(set(pair)) != 2 or len(pair) != 2 or columns.codes.keys() & pair:
+    if len(set(pair)) != 2 or len(pair) != 2 or columns.categories.intersection(pair):
         raise InputError(f"features must name two different numeric columns, not {features!r}")
-    rows = columns.encode(X)
-    present = [[x for x in column if x == x] or [float("nan")] for column in zip(*rows)]
-    typical = columns.decode(
-        [(mode if j in columns.codes else median_low)(own) for j, own in enumerate(present)]
-    )
-    names = [columns.labels[feature] for feature in pair]
-    chart = Chart(Scale(present[pair[0]]), Scale(present[pair[1]]), names[0], names[1], height=330)
-    grid = [
-        [dict(zip(pair, centre)).get(j, usual) for j, usual in enumerate(typical)]
-        for centre in cell_centres(chart, CELLS)
+    table = fit.test_table(X, y)
+    present = [[x for x in column if not isnan(x)] or [nan] for column in zip(*table.X)]
+    typical = [
+        mode(values) if feature in columns.categories else median_low(values)
+        for feature, values in enumerate(present)
     ]
-    shares = model.predict_proba(grid)
+    names = [columns.labels[feature] for feature in pair]
+    across, up = (ColumnScale(present[feature], columns.columns[feature]) for feature in pair)
+    chart = Chart(across, up, names[0], names[1], height=330)
+    grid = []
+    for centre in cell_centres(chart, CELLS):
+        point = list(typical)
+        for feature, x in zip(pair, centre):
+            point[feature] = nearest_value(x, columns.columns[feature])
+        grid.append(point)
+    shares = fit.shares(grid)
     draw_cells(chart, CELLS, list(map(shade, shares)))
-    stride, labels = -(-len(rows) // MOST_POINTS), target_cells(y, len(rows))
-    for row, label in list(zip(rows, labels))[::stride]:
-        for x, height in chart.placed([(row[pair[0]], row[pair[1]])]) if label in classes else ():
-            chart.marker(x, height, classes.index(label), 3.5)
+    stride = -(-len(table.y) // MOST_POINTS)
+    for row, label in zip(table.X[::stride], table.y[::stride]):
+        if label < len(classes):
+            for x, height in chart.placed([(row[pair[0]], row[pair[1]])]):
+                chart.marker(x, height, int(label), 3.5)
     numbered = len(classes) > len(PALETTE)  # colours repeat, so numbers tell regions apart
     if numbered:
         number_regions(chart, list(map(winner, shares)))
@@ -75,13 +86,20 @@ def vote_map(model: Any, X: Any, y: Any, features: Sequence[int | str] = (0, 1))
     return chart.figure(f"The vote over {names[0]} and {names[1]}. {KEY}")
 
 
+def nearest_value(x: float, column: Column) -> float:
+    """A value that the column could hold: there is nothing between two ordered levels."""
+    return min(max(round(x), 0), len(column.levels) - 1) if column.levels else x
+
+
 def number_regions(chart: Chart, winners: list[int]) -> None:
     """Write each class's number near the middle of its cells, where there is room."""
     spots, taken = chart.placed(cell_centres(chart, CELLS)), list[tuple[float, float]]()
     for label in sorted(set(winners)):
-        own = [spot for spot, k in zip(spots, winners) if k == label]
-        middle = [sum(axis) / len(own) for axis in zip(*own)]
-        free = [(x, y) for x, y in own if all(abs(x - a) > 26 or abs(y - b) > 18 for a, b in taken)]
+        cells = [spot for spot, k in zip(spots, winners) if k == label]
+        middle = [sum(axis) / len(cells) for axis in zip(*cells)]
+        free = [
+            (x, y) for x, y in cells if all(abs(x - a) > 26 or abs(y - b) > 18 for a, b in taken)
+        ]
         if free:
             taken.append(
                 min(free, key=lambda spot: abs(spot[0] - middle[0]) + abs(spot[1] - middle[1]))

@@ -3,10 +3,10 @@
 import math
 import random
 from functools import cache
-from types import SimpleNamespace
 
 import reference_bagging as rb
 from reference_bagging import plots
+from reference_bagging.plots.predictions import scatter
 
 from ..benchmarks.common import table
 from ..support import column
@@ -40,7 +40,7 @@ def gallery():
     many = rb.RandomForestClassifier(8).fit(many_X, many_y)
     deep = rb.DecisionTreeClassifier().fit(column(*range(40)), [0, 1] * 20)
     crowd = [rng.gauss(0, 1) for _ in range(100_000)]
-    crowded = SimpleNamespace(oob_prediction_=[value + rng.gauss(0, 0.3) for value in crowd])
+    guesses = [value + rng.gauss(0, 0.3) for value in crowd]
     figures = {
         "hostile tree": plots.tree_diagram(model),
         "hostile importance": plots.importance_plot(model, X, y),
@@ -51,7 +51,7 @@ def gallery():
         ),
         "19 classes": plots.predictions_plot(many, many_y),
         "19 classes map": plots.vote_map(many, many_X, many_y, (0, 3)),
-        "100,000 points": plots.predictions_plot(crowded, crowd),
+        "100,000 points": scatter(crowd, guesses, "prediction"),
         "deep tree": plots.tree_diagram(deep),
         "whole deep tree": plots.tree_diagram(deep, max_depth=None),
         "class curve": plots.oob_curve_plot(many),

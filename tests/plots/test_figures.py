@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 import reference_bagging as rb
 from reference_bagging import plots
-from reference_bagging.engine.tree import Branch
+from reference_bagging.core.tree import Branch
 from reference_bagging.plots.axes import Scale
-from reference_bagging.plots.lesson import noisy_sine
+from reference_bagging.plots.lesson_page import noisy_sine
 
 from .. import brute
 from ..strategies import cases, doubles
@@ -86,12 +86,12 @@ def test_a_node_is_explained_by_the_brute_forces_candidates(case, place):
         for j in range(len(case.X[0]))
         for m, _ in brute.candidates(case.criterion, draws, j, size)
     ]
-    gains = [brute.to_double(own.gain) for own in explanation.candidates]
+    gains = [brute.to_double(each.gain) for each in explanation.candidates]
     assert gains == [
         brute.reported(case.criterion, merit) for merit in sorted(merits, reverse=True)
     ]
-    assert sum(own.is_best for own in explanation.candidates) == merits.count(max(merits))
-    assert any(own.won and own.is_best for own in explanation.candidates)
+    assert sum(each.is_best for each in explanation.candidates) == merits.count(max(merits))
+    assert any(each.won and each.is_best for each in explanation.candidates)
 
 
 def test_explanations_name_the_rule_that_decided():
