@@ -30,13 +30,27 @@ def claims(paths):
     for path in sorted(paths):
         for node in ast.parse(path.read_text()).body:
             if isinstance(node, ast.FunctionDef):
-                slugs = re.findall(r"(?<![\w\]])\[([a-z-]+)\]", ast.get_docstring(node) or "")
+                slugs = re.findall(r"(?<![\w\]])\[([a-z-]{2,})\]", ast.get_docstring(node) or "")
                 is_property = any(ast.unparse(d).startswith("given(") for d in node.decorator_list)
                 yield f"{path.stem}.{node.name}", slugs, is_property
 
 
+def definitions():
+    return [*PACKAGE.glob("core/*.py"), *PACKAGE.glob("analysis/*.py")]
+
+
 def functions():
-    return list(claims([*PACKAGE.glob("core/*.py"), *PACKAGE.glob("analysis/*.py")]))
+    return list(claims([*definitions(), *PACKAGE.glob("engine/*.py")]))
+
+
+def quotations():
+    """(function, slug, the text that follows the slug) for each quotation in a definition."""
+    for path in definitions():
+        for node in ast.parse(path.read_text()).body:
+            if isinstance(node, ast.FunctionDef):
+                parts = re.split(r"^\[([a-z-]+)\] ", ast.get_docstring(node) or "", flags=re.M)
+                for slug, text in zip(parts[1::2], parts[2::2]):
+                    yield f"{path.stem}.{node.name}", slug, text
 
 
 def properties():
@@ -54,7 +68,9 @@ def readme():
         [functions(), properties()],
     )
     for slug, chapter, anchor, _ in entries():
-        cells = ["<br>".join(f"`{name}`" for name, own, _ in side if slug in own) for side in sides]
+        cells = [
+            "<br>".join(f"`{name}`" for name, slugs, _ in side if slug in slugs) for side in sides
+        ]
         lines.append(
             f"| [{slug}]({chapter}#{anchor}) | {' | '.join(cells)} | {vectors[slug] or ''} |"
         )

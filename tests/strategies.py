@@ -108,3 +108,20 @@ def cases(draw, criteria=CRITERIA, limits=True, messy=True, **shape):
         for _ in range(draw(st.integers(1, 4)))
     ]
     return Case(X, y, criterion, settings, samples, draw(st.sampled_from(["hard", "soft"])))
+
+
+@st.composite
+def many_level_cases(draw):
+    """A category of about ten levels, some rare, whose effect may be strong, weak or absent."""
+    rng = draw(st.randoms(use_true_random=True))
+    criterion, levels = rng.choice(["squared_error", "gini"]), "abcdefghijkl"[: rng.randint(10, 12)]
+    cells = [*levels, *rng.choices([*levels, None], k=rng.randint(0, 26))]
+    effects, noise = {cell: rng.randrange(3) for cell in [*levels, None]}, rng.random()
+    y = [rng.randrange(3) if rng.random() < noise else effects[cell] for cell in cells]
+    if criterion == "gini" and (len(levels) == 10 or rng.random() < 0.5):
+        y = [label % 2 for label in y]  # three classes would try a thousand subsets
+    y = [sorted(set(y)).index(label) for label in y]
+    settings = {"max_depth": 1, "tie_break": "random", "random_state": draw(keys)}
+    rows = range(len(y))
+    sample = rng.choices(rows, k=3 * len(y)) if rng.random() < 0.8 else list(rows)
+    return Case([[cell] for cell in cells], y, criterion, settings, [sample], "soft")

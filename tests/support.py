@@ -47,8 +47,12 @@ def forest_for(criterion, voting="hard", **settings):
 
 
 def plain_nodes(model, tree):
-    """One of our trees, spelled as `brute_nodes` spells the brute force's."""
-    nodes, classes = [], model.fit_.classes
+    """One of a model's trees, spelled as `brute_nodes` spells the brute force's."""
+    return spelled(tree, model.fit_.classes, [column.levels for column in model.columns_.columns])
+
+
+def spelled(tree, classes, levels):
+    nodes = []
     for node in tree:
         if isinstance(node, Leaf):
             nodes.append((node.draws, classes[node.value] if classes else node.value))
@@ -56,7 +60,7 @@ def plain_nodes(model, tree):
         cut = asdict(node.cut)
         for side in {"left_levels", "right_levels"} & cut.keys():
             cut[side] = [
-                model.columns_.columns[cut["feature"]].levels[code] for code in sorted(cut[side])
+                levels[cut["feature"]][code] for code in sorted(cut[side])
             ]
         nodes.append((node.draws, cut, node.left, node.right, node.gain))
     return nodes

@@ -1,5 +1,6 @@
 import ast
 import sys
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -7,7 +8,9 @@ from . import spec_index
 from .spec_index import PACKAGE, SPEC
 
 SLUGS = [slug for slug, *_ in spec_index.entries()]
-LAYERS = ["core", "errors", "analysis", "formats", "estimators", "oracle", "plots", "cli"]
+LAYERS = ["core", "errors", "engine", "analysis", "tables", "record", "formats", "estimators"]
+LAYERS += ["oracle", "plots", "cli"]
+ENGINE_DOORS = ["engine.api", "engine.review"]
 
 
 def test_every_entry_is_listed_once_with_a_formula_and_an_example():
@@ -30,20 +33,55 @@ def test_the_index_is_current():
     assert (SPEC / "README.md").read_text() == spec_index.readme(), "run: make index"
 
 
-@pytest.mark.parametrize("layer", LAYERS)
-def test_imports_point_towards_core_and_the_standard_library(layer):
-    standard = getattr(sys, "stdlib_module_names", None) or pytest.skip("needs Python 3.10")
-    allowed = standard - {"ctypes"} | ({"hypothesis"} if layer == "oracle" else set())
-    for path in [*PACKAGE.glob(f"{layer}/*.py"), *PACKAGE.glob(f"{layer}.py")]:
-        for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.Import):
-                assert {alias.name.split(".")[0] for alias in node.names} <= allowed, path
-            elif isinstance(node, ast.ImportFrom) and node.level == 0:
-                assert node.module.split(".")[0] in allowed, path
-            elif isinstance(node, ast.ImportFrom) and node.level == 2:
-                target = node.module.split(".")[0] if node.module else node.names[0].name
-                inner = LAYERS[: LAYERS.index(layer)] + ["__version__"] * (layer == "plots")
-                assert target in inner or layer == "cli", path
+def test_every_definition_quotes_its_formula_word_for_word():
+    def words(text):
+        return " ".join(text.split())
+
+    formulas = {slug: words(text.split("\n\n")[0]) for slug, _, _, text in spec_index.entries()}
+    quoted = list(spec_index.quotations())
+    assert [name for name, slug, text in quoted if words(text) not in formulas[slug]] == []
+    defined = {name for name, *_ in spec_index.claims(spec_index.definitions())}
+    assert defined == {name for name, _, text in quoted if text.strip()}
+
+
+def module_name(path):
+    return ".".join(path.relative_to(PACKAGE).with_suffix("").parts).removesuffix(".__init__")
+
+
+MODULES = {module_name(path): path for path in PACKAGE.rglob("*.py")}
+
+
+def imports(path):
+    """The outside packages and our own modules that a file imports, even inside a function."""
+    outside, ours = set(), set()
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            outside |= {alias.name.split(".")[0] for alias in node.names}
+        elif isinstance(node, ast.ImportFrom) and node.level == 0:
+            outside.add(node.module.split(".")[0])
+        elif isinstance(node, ast.ImportFrom):
+            folder = path.parents[node.level - 1].relative_to(PACKAGE).parts
+            base = ".".join([*folder, *filter(None, [node.module])])
+            for alias in node.names:
+                inner = f"{base}.{alias.name}".lstrip(".")
+                ours.add(inner if inner in MODULES else base)
+    return outside, ours - {""}
+
+
+def test_only_the_standard_library_is_imported():
+    for name, path in MODULES.items():
+        extra = {"hypothesis"} if name.startswith("oracle") else set()
+        assert imports(path)[0] <= sys.stdlib_module_names - {"ctypes"} | extra, name
+
+
+def test_imports_point_towards_core_and_never_in_a_circle():
+    graph = {name: imports(path)[1] for name, path in MODULES.items() if not name.startswith("__")}
+    TopologicalSorter(graph).prepare()
+    for name, targets in graph.items():
+        layer = name.split(".")[0]
+        for target in targets:
+            assert LAYERS.index(target.split(".")[0]) <= LAYERS.index(layer), (name, target)
+            assert layer == "engine" or not target.startswith("engine") or target in ENGINE_DOORS
 
 
 def test_the_brute_force_shares_no_code():

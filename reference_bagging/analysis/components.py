@@ -21,7 +21,10 @@ class Components:
 
 
 def sample_variance(values: Sequence[float]) -> float:
-    """[variance-components] The unbiased estimate, with n - 1 below."""
+    """The unbiased estimate, with n - 1 below.
+
+    [variance-components] W = the variance among members of one training set
+    """
     centre = mean(values)
     return mean([(value - centre) ** 2 for value in values]) * len(values) / (len(values) - 1)
 
@@ -29,15 +32,18 @@ def sample_variance(values: Sequence[float]) -> float:
 def variance_components(
     predictions: Sequence[Sequence[Sequence[float]]], truths: Sequence[float]
 ) -> Components:
-    """[variance-components] From predictions[test point][training set][member]."""
+    """From predictions[test point][training set][member].
+
+    [variance-components] rho s^2 = max(0, V - W / B), s^2 = rho s^2 + W
+    """
     n_sets = whole_number("the number of training sets", len(predictions[0]), 2)
     n_members = whole_number("the number of members", len(predictions[0][0]), 2)
     biases, within, curves = [], [], []
     for by_set, truth in zip(predictions, truths):
-        running = [[total / k for k, total in enumerate(accumulate(own), 1)] for own in by_set]
+        running = [[total / k for k, total in enumerate(accumulate(each), 1)] for each in by_set]
         curves.append([sample_variance(across_sets) for across_sets in zip(*running)])
-        within.append(mean([sample_variance(own) for own in by_set]))
-        biases.append((mean([own[-1] for own in running]) - truth) ** 2 - curves[-1][-1] / n_sets)
+        within.append(mean([sample_variance(each) for each in by_set]))
+        biases.append((mean([means[-1] for means in running]) - truth) ** 2 - curves[-1][-1] / n_sets)
     variances = [mean(over_points) for over_points in zip(*curves)]
     shared = max(0.0, variances[-1] - mean(within) / n_members)
     s2 = shared + mean(within)

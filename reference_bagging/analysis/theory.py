@@ -14,23 +14,35 @@ Number = Any  # a float or a Fraction
 
 
 def bagged_variance(s2: Number, rho: Number, members: int) -> Number:
-    """[variance] The variance of the mean of members with variance s2 and correlation rho."""
+    """The variance of the mean of members with variance s2 and correlation rho.
+
+    [variance] Var(bagged) = rho s^2 + (1 - rho) s^2 / B
+    """
     return s2 - variance_gain(s2, rho, members)
 
 
 def variance_floor(s2: Number, rho: Number) -> Number:
-    """[variance] What no number of members can remove."""
+    """What no number of members can remove.
+
+    [variance] rho s^2
+    """
     return between("rho", rho, 0, 1) * between("s2", s2, 0, inf)
 
 
 def variance_gain(s2: Number, rho: Number, members: int) -> Number:
-    """[variance-gain] How much less the mean varies than one member does."""
+    """How much less the mean varies than one member does.
+
+    [variance-gain] s^2 - Var(bagged) = (1 - rho) s^2 (1 - 1/B)
+    """
     members = whole_number("members", members, 1)
     return (s2 - variance_floor(s2, rho)) * Fraction(members - 1, members)
 
 
 def members_needed(rho: Number, excess: Number) -> int:
-    """[variance-gain] The fewest members whose variance is within `excess` times the floor."""
+    """The fewest members whose variance is within `excess` times the floor.
+
+    [variance-gain] B >= (1 - rho) / (rho d)
+    """
     if not between("rho", rho, 0, 1) or not between("excess", excess, 0, inf):
         raise InputError("rho and excess must be above 0, or no number of members is enough")
     return max(1, ceil((1 - Fraction(rho)) / (Fraction(rho) * Fraction(excess))))
@@ -39,13 +51,20 @@ def members_needed(rho: Number, excess: Number) -> int:
 def expected_over_bags(
     y: Sequence[Number], statistic: Callable[[Sequence[Any]], Number]
 ) -> Fraction:
-    """[mean-unchanged] [stable-learner] The ideal bagged value: the mean over all n ** n bags."""
+    """The ideal bagged value: the mean over all n ** n bags.
+
+    [mean-unchanged] E[(1/B) sum_b f_b] = E[f_1]
+    [stable-learner] over all n^n bags, the bagged sample mean is the sample mean
+    """
     n = whole_number("the length of y", len(y), 1, 7)
     return sum(Fraction(statistic(bag)) for bag in product(y, repeat=n)) / Fraction(n**n)
 
 
 def bootstrap_mean_correlation(n: int) -> Fraction:
-    """[stable-learner] rho for the means of two bags, over training sets of n rows."""
+    """rho for the means of two bags, over training sets of n rows.
+
+    [stable-learner] two bags' means have rho = n / (2n - 1)
+    """
     return Fraction(whole_number("n", n, 1), 2 * n - 1)
 
 
@@ -58,10 +77,13 @@ class SquaredError(NamedTuple):
 
 
 def split_squared_error(target: Number, predictions: Sequence[Number]) -> SquaredError:
-    """[aggregation-gap] [bias-variance] Errors about a target: their mean's, and their spread.
+    """Errors about a target: their mean's, and their spread.
 
     Over members, the spread is what bagging gains. Over training sets, with the noise-free truth
     as the target, the parts are the squared bias and the variance.
+
+    [aggregation-gap] (1/B) sum_b (y - f_b)^2 = (y - bagged)^2 + (1/B) sum_b (f_b - bagged)^2
+    [bias-variance] noise + bias^2 + variance
     """
     count = whole_number("the number of predictions", len(predictions), 1)
     target = Fraction(between("the target", target, -inf, inf))
@@ -72,7 +94,10 @@ def split_squared_error(target: Number, predictions: Sequence[Number]) -> Square
 
 
 def majority_accuracy(q: Number, voters: int) -> Number:
-    """[majority] The chance that most of some independent voters are right; a tie counts half."""
+    """The chance that most of some independent voters are right; a tie counts half.
+
+    [majority] P(majority is right) = sum over k > B/2 of C(B, k) q^k (1 - q)^(B - k)
+    """
     right, total = between("q", q, 0, 1).as_integer_ratio()
     voters, wrong = whole_number("voters", voters, 1, 10_000), total - right
     doubled, power = 0, 1  # Horner's rule, from all voters right down to half of them

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reference_bagging.analysis import bags
-from reference_bagging.engine import randomness
-from reference_bagging.engine.bootstrap import bag_of, bootstrap, subsample
+from reference_bagging.core import randomness
+from reference_bagging.core.bootstrap import bag_of, bootstrap, subsample
 
 from .. import brute
 from ..strategies import keys
@@ -39,14 +39,14 @@ def test_neighbouring_seeds_purposes_and_members_share_no_key(seed):
 @given(keys, sizes)
 def test_a_shuffle_is_the_swaps_in_the_spec(key, size):
     """[shuffle]"""
-    assert list(randomness.shuffled(key, size)) == brute.shuffle(key, size)
+    assert randomness.shuffled(key, size) == brute.shuffle(key, size)
 
 
 @given(keys, sizes, st.integers(1, 9) | st.integers(2**63, 2**200))
 def test_a_node_draws_by_its_whole_path(seed, p, path):
     """[feature-order]"""
     order = randomness.feature_order(brute.key(seed, 1, 0), p, path)
-    assert list(order) == brute.feature_order(seed, 0, p, path)
+    assert order == brute.feature_order(seed, 0, p, path)
 
 
 @given(keys, sizes, st.data())
@@ -60,10 +60,10 @@ def test_bags_are_the_draws_in_the_spec(seed, n, data):
 
 
 def test_every_order_and_every_bag_is_equally_likely():
-    own = [randomness.key_for(0, 0, member) for member in range(10_000)]
+    keys_drawn = [randomness.key_for(0, 0, member) for member in range(10_000)]
     # 70 and 75 are passed by chance less than once in a million.
-    assert chi_square([tuple(randomness.shuffled(key, 4)) for key in own], 24) < 70
-    assert chi_square([tuple(bootstrap(key, 3, 3)) for key in own], 27) < 75
+    assert chi_square([tuple(randomness.shuffled(key, 4)) for key in keys_drawn], 24) < 70
+    assert chi_square([tuple(bootstrap(key, 3, 3)) for key in keys_drawn], 27) < 75
 
 
 @given(st.integers(2, 5))

@@ -1,21 +1,22 @@
 import math
+from collections import Counter
 from decimal import Decimal, localcontext
 from fractions import Fraction
 
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from reference_bagging.engine import exact
+from reference_bagging.core import exact
+from reference_bagging.core.logarithms import log2_of_product, prime_factors
 
 from .. import brute
 from ..strategies import doubles
 
 
-@given(st.lists(doubles))
-def test_integers_keep_every_value(values):
+@given(st.lists(doubles, min_size=1))
+def test_a_variance_has_no_rounding_error(values):
     """[exact-values]"""
-    numerators, denominator = exact.as_integers(values)
-    assert [Fraction(n, denominator) for n in numerators] == [*map(Fraction, values)]
+    assert exact.variance(values) == brute.impurity("squared_error", values) / len(values)
 
 
 @given(st.integers(), st.integers(min_value=1), st.integers(-1200, 1200))
@@ -24,7 +25,7 @@ def test_integers_keep_every_value(values):
 def test_no_double_is_nearer_than_the_rounded_one(numerator, denominator, power):
     """[round-once]"""
     ratio = Fraction(numerator, denominator) * Fraction(2) ** power
-    found = exact.rounded(ratio.numerator, ratio.denominator)
+    found = exact.rounded(ratio)
     if abs(ratio) >= 2**1024 - 2**970:
         assert found == (math.inf if ratio > 0 else -math.inf)
         return
@@ -32,26 +33,15 @@ def test_no_double_is_nearer_than_the_rounded_one(numerator, denominator, power)
         assert abs(Fraction(found) - ratio) <= abs(Fraction(other) - ratio)
 
 
-@given(st.lists(doubles), st.integers(1, 9))
-@example([1.7e308, 1.7e308, 1.0], 3)
-@example([1.7e308, 1.7e308], 1)
-def test_condensing_keeps_the_exact_sum(values, divisor):
-    """[condensed-sum] [round-once]"""
-    total = sum(map(Fraction, values), Fraction(0))
-    assert sum(map(Fraction, exact.condensed(values))) == total
-    assert exact.sum_over(values, divisor) == brute.to_double(total / divisor)
-
-
-@given(st.integers(1, 5000), st.integers(1, 5000))
-def test_logarithms_add_and_fall_just_short(a, b):
+@given(st.integers(1, 5000))
+@example(49)
+def test_logarithms_are_taken_by_primes_and_fall_just_short(number):
     """[logarithm]"""
-    assert exact.log2(a * b) == exact.log2(a) + exact.log2(b)
+    primes = prime_factors(number)
+    assert math.prod(primes) == number
+    assert all(prime > 1 and all(prime % k for k in range(2, prime)) for prime in primes)
     with localcontext() as context:
         context.prec = 90
-        shortfall = Decimal(a).ln() / Decimal(2).ln() * 2**128 - exact.log2(a)
-    assert -1e-30 < shortfall <= math.log2(a)
-
-
-def test_an_infinite_part_makes_an_infinite_sum():
-    assert exact.sum_over([1.0, math.inf], 2) == math.inf
-    assert exact.sum_over([1.7e308, 1.7e308, math.inf], 2) == math.inf
+        found = int(log2_of_product(Counter(primes)) * 2**128)
+        shortfall = Decimal(number).ln() / Decimal(2).ln() * 2**128 - found
+    assert -1e-30 < shortfall <= max(1e-30, len(primes) - primes.count(2))

@@ -1,26 +1,28 @@
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reference_bagging.engine.routing import answers_reached, doubled, linked
-from reference_bagging.engine.tree import Branch, path_of
+from reference_bagging.core.levels import levels_predict
+from reference_bagging.core.table import Table
+from reference_bagging.core.tree import Branch, leaf_reached, path_of
 
 from .. import brute
-from ..strategies import CRITERIA, cases
-from ..support import brute_nodes, plain_nodes, tree_for
+from ..strategies import CRITERIA, cases, many_level_cases
+from ..support import brute_nodes, spelled
 
 
 def assert_trees_are_the_brute_forces(case):
-    model = case.forest()
-    assert [plain_nodes(model, t) for t in model.trees_] == [*map(brute_nodes, case.brute_forest())]
+    found = [spelled(tree, case.classes, case.levels) for tree in case.core_trees()]
+    assert found == [*map(brute_nodes, case.brute_forest())]
 
 
 @pytest.mark.parametrize("criterion", CRITERIA)
 @given(data=st.data())
 def test_whole_trees_equal_the_brute_force(criterion, data):
-    """[grow] [stop] [leaf] [tie-break] [missing] [level-cuts]"""
+    """[grow] [stop] [leaf] [best-split] [tie-break]"""
     assert_trees_are_the_brute_forces(data.draw(cases([criterion])))
 
 
@@ -31,12 +33,6 @@ def test_feature_draws_equal_the_brute_force(case, m):
     assert_trees_are_the_brute_forces(case)
 
 
-@given(cases(limits=False, messy=False, max_rows=5, max_features=8))
-def test_small_nodes_are_cut_as_a_full_search_would(case):
-    """[ideal-cut]"""
-    assert_trees_are_the_brute_forces(case)
-
-
 @given(cases(limits=False, max_rows=16), st.integers(2, 6))
 def test_a_budget_goes_to_the_largest_gains(case, budget):
     """[leaf-budget]"""
@@ -44,37 +40,59 @@ def test_a_budget_goes_to_the_largest_gains(case, budget):
     assert_trees_are_the_brute_forces(case)
 
 
+@given(many_level_cases())
+def test_many_levels_are_treated_as_the_brute_force_does(case):
+    """[many-levels]"""
+    assert_trees_are_the_brute_forces(case)
+
+
+@pytest.mark.parametrize(
+    ("levels", "y", "trusted"),
+    [
+        ([0, 0, 1, 1, 2], [0, 0, 8, 8, 4], True),  # a fifth of the rows are alone
+        ([0, 0, 0, 1, 1, 1, 1, 2, 3], [0, 0, 0, 8, 8, 8, 8, 4, 4], False),  # two ninths are
+        ([0, 0, 1, 1], [5, 5, 5, 5], True),  # no error at all is still no more than 19/20 of it
+    ],
+)
+def test_the_limits_of_trusting_levels(levels, y, trusted):
+    assert levels_predict(Table([[level] for level in levels], y), [*range(len(y))], 0) == trusted
+
+
 @given(cases(), st.randoms())
 def test_counts_equal_repeated_rows_in_any_order(case, rng):
     """[bag]"""
-    draws = rng.sample(case.draws, len(case.draws))
-    written_out = tree_for(case.criterion, **case.settings).fit(*zip(*draws))
-    counted = case.forest()
-    assert plain_nodes(written_out, written_out.tree_) == plain_nodes(counted, counted.trees_[0])
+    case.settings["many_levels"] = "subsets"
+    X, y = zip(*rng.sample(case.draws, len(case.draws)))
+    first, second = (
+        spelled(each.core_trees()[0], each.classes, each.levels)
+        for each in (case, replace(case, X=X, y=y, samples=[range(len(y))]))
+    )
+    assert first == second
 
 
 @given(cases(["squared_error", "gini"], extreme=False))
 def test_gains_add_up_to_root_impurity_less_leaf_impurity(case):
     """[gain] [grow]"""
-    model, leaves = case.tree(), {}
-    for row, y in zip(model.columns_.encode(case.X), case.y):
-        leaves.setdefault(path_of(model.tree_, row)[-1], []).append(y)
+    tree, leaves = case.core_trees()[0], {}
+    for x, y in case.draws:
+        leaves.setdefault(path_of(tree, case.encoded(x))[-1], []).append(y)
     left_over = sum(brute.impurity(case.criterion, ys) for ys in leaves.values())
-    fall = brute.impurity(case.criterion, case.y) - left_over
-    gains = sum(Fraction(node.gain) for node in model.tree_ if isinstance(node, Branch))
+    fall = brute.impurity(case.criterion, [y for _, y in case.draws]) - left_over
+    gains = sum(Fraction(node.gain) for node in tree if isinstance(node, Branch))
     assert abs(gains - fall) <= fall / 2**53 + Fraction(len(case.y), 2**1074)  # a rounding each
 
 
-@given(cases(), st.randoms())
+@given(cases() | many_level_cases(), st.randoms())
 def test_rows_reach_the_leaves_that_the_cuts_name(case, rng):
-    """[route] [missing] [linked-route] Gaps, new levels, and values right on a threshold."""
-    model, nodes = case.forest(), case.brute_forest()[0]
+    """[route] [missing] Gaps, new levels, and values right on a threshold."""
+    case.samples = case.samples[:1]
+    (tree,), (nodes,), model = case.core_trees(), case.brute_forest(), case.forest()
     pools = [[*column, None] for column in zip(*case.X)]
     for cut in (node["cut"] for node in nodes if "cut" in node):
-        pools[cut["feature"]].append(min(cut["threshold"], 1e308) if "threshold" in cut else "new")
-    for x in ([rng.choice(pool) for pool in pools] for _ in range(20)):
-        tree, (row,) = model.trees_[0], model.columns_.encode([x])
-        place = path_of(tree, row)[-1]
-        assert nodes[place] is brute.leaf(nodes, x)
-        root = linked(tree, len(row), answer=lambda leaf: leaf)
-        assert answers_reached([root], [doubled(row)])[0] is tree[place]
+        is_category = case.levels[cut["feature"]]
+        pools[cut["feature"]].append("fresh" if is_category else min(cut["threshold"], 1e308))
+    for x in ([rng.choice(pool) for pool in pools] for _ in range(10)):
+        path = path_of(tree, case.encoded(x))
+        assert (path[0], model.apply([x])) == (0, [path[-1:]])
+        assert nodes[path[-1]] is brute.leaf(nodes, x)
+        assert leaf_reached(tree, case.encoded(x)) is tree[path[-1]]

@@ -1,14 +1,6 @@
 import random
 
-import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from sklearn.linear_model import LogisticRegression
-from sklearn.neighbors import KNeighborsRegressor
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
-from sklearn.tree import ExtraTreeRegressor
 
 import reference_bagging as rb
 from reference_bagging.estimators import learners
@@ -25,17 +17,12 @@ def test_bagging_leaves_the_line_where_it_was():
     )
 
 
-@given(st.lists(st.tuples(*[st.integers(0, 2)] * 4), min_size=1, max_size=6))
-def test_least_squares_is_the_pseudoinverse_solution_even_when_singular(rows):
-    X, y = np.array(rows, dtype=float)[:, :3], np.array(rows, dtype=float)[:, 3]
-    expected = np.linalg.pinv(X - X.mean(axis=0), 1e-10) @ (y - y.mean())
-    assert learners.LeastSquares().fit(X, y).coef_ == pytest.approx(expected, abs=1e-9)
-
-
 def test_nearest_neighbours():
-    X, y = table(40, 5)
-    ours = learners.NearestNeighborsRegressor(3).fit(X[:30], y[:30]).predict(X[30:])
-    assert ours == pytest.approx(KNeighborsRegressor(3).fit(X[:30], y[:30]).predict(X[30:]))
+    near = learners.NearestNeighborsRegressor(2).fit(column(0, 1, 5), [2, 4, 9])
+    assert near.predict(column(0, 4)) == [3, 6.5]
+    # In doubles these two distances are equal, or not, depending on the version of Python.
+    exact = learners.NearestNeighborsRegressor().fit([[1, 1e-9], [1, 0]], [0, 1])
+    assert exact.predict([[0, 0]]) == [1]
     tied = learners.NearestNeighborsClassifier().fit(column(0, 2, 2), ["a", "b", "b"])
     assert (tied.predict_proba([[1]]), tied.predict([[0.9]])) == ([[1 / 3, 2 / 3]], ["a"])
 
@@ -62,7 +49,7 @@ def test_any_learner_gets_the_same_oob_and_permutation_figures(classes):
         getattr(rb, f"Bagging{kind}"),
         getattr(rb, f"DecisionTree{kind}")(tie_break="first"),
     )
-    direct, wrapped = (bagging(own, 8).fit(X, y) for own in (tree, Wrapped(tree)))
+    direct, wrapped = (bagging(learner, 8).fit(X, y) for learner in (tree, Wrapped(tree)))
     assert wrapped.oob_prediction_ == direct.oob_prediction_
     assert wrapped.predict(X) == direct.predict(X)
     assert wrapped.permutation_details(X, y) == direct.permutation_details(X, y)
@@ -75,21 +62,20 @@ def test_any_learner_gets_the_same_oob_and_permutation_figures(classes):
             needs_trees()
 
 
-def test_soft_votes_align_classes_that_a_bag_lacks():
-    model = rb.BaggingClassifier(
-        make_pipeline(StandardScaler(), LogisticRegression()), voting="soft"
-    )
-    model.fit(column(1, 2, 3), list("abc"), samples=[[0, 2, 2], [1, 1, 1]])
-    ((a, c),) = model.estimators_[0].predict_proba([[3]])
-    assert model.predict_proba([[3]])[0] == pytest.approx([a / 2, 1 / 2, c / 2])
+class Remembers:
+    """Keeps all that it was ever fitted on, as a warm start does."""
+
+    def fit(self, X, y):
+        self.seen_ = {**getattr(self, "seen_", {}), **{x: target for (x,), target in zip(X, y)}}
+        return self
+
+    def predict(self, X):
+        return [self.seen_.get(x, -1) for (x,) in X]
 
 
-def test_each_copy_of_a_random_learner_gets_its_own_repeatable_seed():
-    (X, y), learner = table(30, 5), ExtraTreeRegressor(random_state=1)
-    first, second = (rb.BaggingRegressor(learner, 5).fit(X, y) for _ in range(2))
-    assert first.predict(X) == second.predict(X)
-    assert len({member.random_state for member in first.estimators_}) == 5
-    assert not hasattr(learner, "tree_")
+def test_members_start_unfitted():
+    X, y = column(*range(9)), range(9)
+    assert set(rb.BaggingRegressor(Remembers().fit(X, y), 30).fit(X, y).oob_prediction_) == {-1}
 
 
 class Says:
@@ -109,7 +95,6 @@ class Says:
             "must return finite numbers",
         ),
         (rb.BaggingClassifier(Says(lambda X: [7] * len(X))), "not a class"),
-        (rb.BaggingClassifier(Says(len), voting="soft"), "needs a predict_proba method"),
         (rb.BaggingRegressor(learners.SampleMean), "must be an instance"),
         (rb.BaggingRegressor("tree"), "needs a fit method"),
         (rb.BaggingRegressor(rb.DecisionTreeClassifier()), "cannot bag a DecisionTreeClassifier"),

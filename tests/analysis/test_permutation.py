@@ -5,8 +5,9 @@ from fractions import Fraction
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from reference_bagging.engine.importance import cells_along, standard_error_and_scaled
-from reference_bagging.engine.tree import Leaf
+from reference_bagging.analysis.permutation import cells_along, standard_error_and_scaled
+from reference_bagging.analysis.roots import square_root
+from reference_bagging.core.tree import Leaf
 
 from .. import brute
 from ..strategies import cases
@@ -46,7 +47,7 @@ def test_an_unused_feature_has_no_importance(case):
 
 @given(cases(max_rows=16))
 def test_permutation_importance_equals_rerouting_every_row(case):
-    """[permutation-importance] [affected-rows]"""
+    """[permutation-importance]"""
     found, trees = case.forest().permutation_details(case.X, case.y), case.brute_forest()
     every = range(len(case.X[0]))
     assert found.raw == [expected_importance(case, trees, [j]) for j in every]
@@ -59,7 +60,7 @@ def test_permutation_importance_equals_rerouting_every_row(case):
 @given(cases(limits=False, max_rows=20), features, features)
 def test_groups_and_conditions_equal_the_brute_force(case, group, given):
     """[grouped-importance] [conditional-importance]"""
-    group, given = ({j % len(case.X[0]) for j in own} for own in (group, given))
+    group, given = ({j % len(case.X[0]) for j in chosen} for chosen in (group, given))
     model, trees = case.forest(), case.brute_forest()
     found = model.permutation_importance(case.X, case.y, groups=[group])
     assert found == [expected_importance(case, trees, group)]
@@ -76,9 +77,9 @@ def test_scaled_importance_is_the_mean_over_its_standard_error(rises):
     centre, n = brute.mean(rises), len(rises)
     variance = brute.impurity("squared_error", rises) / n
     error, scaled = standard_error_and_scaled(rises)
-    assert error == math.sqrt(variance / n)
+    assert error == square_root(variance / n)
     if variance:
-        assert scaled == math.sqrt(centre**2 * n / variance) * (-1 if centre < 0 else 1)
+        assert scaled == square_root(centre**2 * n / variance) * (-1 if centre < 0 else 1)
     else:
         assert scaled == (None if centre else 0)
 
@@ -93,3 +94,21 @@ def test_a_feature_that_a_tree_never_cuts_is_one_cell_even_with_gaps():
 
 def test_rises_that_cancel_scale_to_plain_zero():
     assert repr(standard_error_and_scaled([-1.0, 1.0])[1]) == "0.0"
+
+
+@given(cases(), st.integers(1, 3))
+def test_held_out_importance_shuffles_under_the_whole_model(case, repeats):
+    """[held-out-importance]"""
+    trees, X, y = case.brute_forest(), case.X[::-1], case.y
+
+    def error(rows):
+        predicted = [brute.predict(trees, x, case.classes, case.voting) for x in rows]
+        return brute.exact_error(y, predicted, case.classes)
+
+    rises = []
+    for repeat in range(repeats):
+        donors = brute.shuffle(brute.key(case.settings["random_state"], 2, repeat), len(y))
+        shuffled = [[X[donor][0], *x[1:]] for x, donor in zip(X, donors)]
+        rises.append(brute.to_double(error(shuffled) - error(X)))
+    expected = float(brute.mean(rises)) if all(map(math.isfinite, rises)) else None
+    assert case.forest().held_out_importance(X, y, repeats).raw[0] == expected
