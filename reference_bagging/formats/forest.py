@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from math import inf, nan
 from typing import Any
 
-from ..engine.cuts import Cut, LevelCut, ThresholdCut
-from ..engine.tree import Branch, Leaf, Tree
+from ..core.cuts import Cut, LevelCut, ThresholdCut
+from ..core.tree import Branch, Leaf, Tree
 from .fields import Field
 
 UNSTATED = -1  # the draws of a node whose dump does not give them
@@ -49,14 +49,14 @@ def tree_to_json(tree: Tree) -> dict[str, list[Any]]:
     for name in used & {"left_levels", "right_levels"}:
         arrays[name] = [None if levels is None else sorted(levels) for levels in arrays[name]]
     if any(counts := arrays.pop("counts")):
-        arrays["counts"] = [list(own) if own else None for own in counts]
+        arrays["counts"] = [list(each) if each else None for each in counts]
     return arrays
 
 
 def forest_from_json(field: Field) -> Forest:
     """A forest whose trees are certainly trees. Whether they are right is for the audit."""
     field.mapping(["names", "levels", "classes", "voting", "trees"])
-    levels = [own.optional(Field.texts) for own in field["levels"].items()]
+    levels = [each.optional(Field.texts) for each in field["levels"].items()]
     names, classes = field["names"].optional(Field.texts), field["classes"].optional(read_classes)
     if names is not None:
         field["names"].listing(len(levels))
@@ -82,7 +82,7 @@ def read_classes(field: Field) -> list[Any]:
 
 def read_tree(field: Field, levels: list[list[str] | None], n_classes: int) -> Tree:
     """One tree. Arrays that a dump may leave out give UNSTATED draws, NaN gains and no counts."""
-    field.mapping(NODE_ARRAYS)
+    field.mapping([*NODE_ARRAYS, "drawn"])  # the audit reads `drawn` and `shares` itself
     size = len(field["left"].listing())
     left, right = (field[side].wholes(size, -1, size - 1) for side in ("left", "right"))
     check_shape(field, left, right)
@@ -108,12 +108,13 @@ def read_tree(field: Field, levels: list[list[str] | None], n_classes: int) -> T
         feature, missing_left = features[place], side("missing_left", place)
         if feature < 0:
             raise entry("feature", place).wrong("a feature, since this node has children")
-        if (own := levels[feature]) is None:
+        names = levels[feature]
+        if names is None or rest["left_levels"][place] is rest["right_levels"][place] is None:
             if not -inf <= (nan if thresholds[place] is None else thresholds[place]) <= inf:
                 raise entry("threshold", place).wrong("a number")
             return ThresholdCut(feature, thresholds[place], missing_left)
         lefts, rights = (
-            frozenset(entry(name, place).wholes(None, 0, len(own) - 1))
+            frozenset(entry(name, place).wholes(None, 0, len(names) - 1))
             for name in ("left_levels", "right_levels")
         )
         if lefts & rights:
@@ -124,7 +125,7 @@ def read_tree(field: Field, levels: list[list[str] | None], n_classes: int) -> T
         if not n_classes:
             value = values[place]
             return Leaf(draws[place], entry("value", place).number() if value is None else value)
-        counts = entry("counts", place).optional(lambda own: own.wholes(n_classes, 0, MOST))
+        counts = entry("counts", place).optional(lambda each: each.wholes(n_classes, 0, MOST))
         return Leaf(
             draws[place], entry("value", place).whole(0, n_classes - 1), tuple(counts or ())
         )

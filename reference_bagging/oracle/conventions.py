@@ -24,32 +24,44 @@ class Conventions:
     variance: str = "n"  # the denominator behind variance explained
     importance: str = "gain"
     one_class_bags: str = "kept"
+    y_precision: str = "float64"
+    threshold_precision: str = "float64"
+    gain_precision: str = "float64"
+    leaf_precision: str = "float64"
+    prediction_precision: str = "float64"
+    level_subsets: str = "searched"  # or only a sample of a category's subsets is tried
+    zero_weight: str = "never out of bag"  # a row that cannot be drawn
 
 
+PRECISIONS = [f"{part}_precision" for part in ("x", "y", "threshold", "gain", "leaf", "prediction")]
 CHOICES = {
-    "x_precision": ["float64", "float32"],
+    **{name: ["float64", "float32"] for name in PRECISIONS},
     "comparison": ["<=", "<"],
-    "threshold": ["midpoint", "anywhere between"],
+    "threshold": ["midpoint", "anywhere between", "bin edge", "random"],
     "size": ["draws", "rows", "rows for classes"],
     "growth": ["best first", "breadth first"],
-    "zero_gain": ["cut", "may stop", "may stop in regression"],
-    "redraw": ["until a cut", "until one varies", "never"],
+    "zero_gain": ["cut", "usually cut", "may stop", "may stop in regression"],
+    "redraw": ["until a cut", "until one varies", "until m vary", "never"],
     "class_ties": ["lowest", "any"],
     "unseen": ["more draws", "more rows", "any"],
     "variance": ["n", "n - 1"],
     "importance": ["gain", "scaled in each tree"],
     "one_class_bags": ["kept", "redrawn"],
+    "level_subsets": ["searched", "sampled", "sampled over 10 levels"],
+    "zero_weight": ["never out of bag", "out of bag"],
 }
 
+FLOAT32 = Conventions(**dict.fromkeys(PRECISIONS, "float32"))
 PRESETS = {
     "reference": Conventions(),
     "scikit-learn": Conventions(
         x_precision="float32",
         size="rows",
-        zero_gain="may stop",
+        zero_gain="usually cut",
         redraw="until one varies",
         unseen="more rows",
         importance="scaled in each tree",
+        zero_weight="out of bag",
     ),
     "randomForest": Conventions(
         size="rows for classes",
@@ -59,14 +71,40 @@ PRESETS = {
         class_ties="any",
         unseen="any",
         one_class_bags="redrawn",
+        level_subsets="sampled over 10 levels",
+        zero_weight="out of bag",
     ),
-    "ranger": Conventions(redraw="never", class_ties="any", unseen="any", variance="n - 1"),
+    "ranger": Conventions(
+        redraw="never", class_ties="any", unseen="any", variance="n - 1", zero_weight="out of bag"
+    ),
     "ml-random-forest": Conventions(
         comparison="<",
         threshold="anywhere between",
         zero_gain="may stop",
         class_ties="any",
         unseen="any",
+    ),
+    "float32": FLOAT32,
+    "LightGBM": Conventions(
+        y_precision="float32",
+        gain_precision="float32",
+        leaf_precision="float32",
+        threshold="bin edge",
+        zero_gain="may stop",
+        redraw="never",
+        unseen="any",
+    ),
+    "XGBoost": replace(
+        FLOAT32,
+        comparison="<",
+        threshold="bin edge",
+        growth="breadth first",
+        zero_gain="may stop",
+        redraw="never",
+        unseen="any",
+    ),
+    "YDF": replace(
+        FLOAT32, comparison="<", zero_gain="may stop", redraw="until m vary", unseen="any"
     ),
 }
 
@@ -88,6 +126,6 @@ def sizes_count_rows(conventions: Conventions, classifying: bool) -> bool:
 
 def may_stop_at_zero_gain(conventions: Conventions, classifying: bool) -> bool:
     """Whether a node whose best cut gains nothing may stay a leaf."""
-    return conventions.zero_gain != "cut" and (
-        conventions.zero_gain == "may stop" or not classifying
-    )
+    if conventions.zero_gain == "may stop in regression":
+        return not classifying
+    return conventions.zero_gain != "cut"

@@ -6,8 +6,8 @@ import m2cgen
 from sklearn import ensemble
 
 from reference_bagging.formats.export_python import python_source
-from reference_bagging.oracle.adapters import dump_of
-from reference_bagging.oracle.checks.claims import with_shares_as_counts
+from reference_bagging.oracle.adapters import dumps_of
+from reference_bagging.oracle.checks.trees import with_shares_as_counts
 
 from ..support import boston
 from .common import heading, ratio, row, seconds, table
@@ -20,9 +20,11 @@ def loaded(source):
 
 
 def sources(model, X, y):
-    dump = dump_of(model.fit(X, y), X, y)
-    dump.forest.trees[:] = map(with_shares_as_counts, dump.forest.trees, dump.shares)
-    return python_source(dump.forest, [f"x{j}" for j in range(len(X[0]))]), m2cgen.export_to_python(
+    (dump,) = dumps_of(model.fit(X, y), X, y)
+    forest = dump.forest
+    if forest.classes:
+        forest.trees[:] = map(with_shares_as_counts, dump.members)
+    return python_source(forest, [f"x{j}" for j in range(len(X[0]))]), m2cgen.export_to_python(
         model
     )
 

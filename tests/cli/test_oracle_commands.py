@@ -39,9 +39,7 @@ def test_audit_statuses(cli):
     Path("cut.json").write_text(json.dumps(DUMP)[:-9])
     Path("deep.json").write_text("[" * 10**6)
     assert "no fault" in cli("audit", "good.json", "--strict").out
-    assert (
-        "tree 0, node 2 (path R): found 2.0; right is 3.0" in cli("audit", "bad.json", status=1).out
-    )
+    assert "it has 2.0 where it should have 3.0" in cli("audit", "bad.json", status=1).out
     assert json.loads(cli("audit", "bad.json", "--json", status=1).out)["ok"] is False
     assert "cut.json is damaged" in cli("audit", "cut.json", status=2).err
     assert "nested too deeply" in cli("audit", "deep.json", status=2).err

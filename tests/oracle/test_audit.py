@@ -2,7 +2,6 @@ import copy
 import json
 import math
 import re
-from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -10,7 +9,7 @@ from hypothesis import strategies as st
 
 import reference_bagging as rb
 from reference_bagging.oracle import PRESETS, Conventions, audit
-from reference_bagging.oracle.checks import chance
+from reference_bagging.oracle.checks import evidence
 
 from ..strategies import cases
 from ..support import boston, column, forest_for
@@ -66,7 +65,6 @@ def test_our_boston_forests_are_exact(settings):
     X, y = boston()
     report = audit(rb.RandomForestRegressor(15, **settings).fit(X, y), X, y, strict=True)
     assert (report.findings, report.checked["bags"]) == ([], 15)
-    assert "which features each node drew" in str(report)
 
 
 def test_a_finding_says_where_what_and_how_much():
@@ -83,6 +81,8 @@ def test_a_finding_says_where_what_and_how_much():
                 "shortfall": 4.5,
             },
             **{"tree": 0, "node": 0, "path": "", "row": None, "feature": None},
+            "forest": None,
+            "advice": "Work out the gain of every cut on the drawn features, and take the largest.",
         }
     ]
 
@@ -179,8 +179,6 @@ def test_a_model_is_judged_on_the_data_given():
     assert not audit(model, X, y[::-1]).ok
     with pytest.raises(rb.InputError, match="fitted on 4"):
         audit(model, X[:3], y[:3])
-    model.rules_ = replace(model.rules_, max_depth=1)
-    assert {fault.equation for fault in audit(model, X, y).faults} == {"stop"}
 
 
 @given(st.integers(1, 60), st.integers(1, 9))
@@ -189,5 +187,5 @@ def test_the_chance_bound_is_above_the_true_tail(trials, tenths):
     mass = [math.comb(trials, k) * p**k * (1 - p) ** (trials - k) for k in range(trials + 1)]
     for count in range(trials + 1):
         tail = sum(mass[count:] if count >= trials * p else mass[: count + 1])
-        assert tail <= math.exp(-chance.surprise(count, trials, p)) * (1 + 1e-9)
-    assert 6 * chance.EACH <= 1e-6
+        assert tail <= math.exp(-evidence.surprise(count, trials, p)) * (1 + 1e-9)
+    assert 9 * 1.02 * evidence.FALSE_ALARMS <= 1e-6

@@ -1,4 +1,4 @@
-"""Leaves that could have been cut: a fault, unless a leaf budget was spent in the right order."""
+"""A limit on the number of leaves: which leaves would have been cut before it was reached?"""
 
 from __future__ import annotations
 
@@ -7,83 +7,60 @@ from fractions import Fraction
 from heapq import heappop, heappush
 from math import inf
 
-from ...engine.impurity import impurity
-from ...engine.tree import Branch
-from ..conventions import may_stop_at_zero_gain
-from ..findings import as_float
-from .nodes import TreeAudit
+from ...core.tree import Branch
+from .nodes import Node
 
 
-def check_open_leaves(audit: TreeAudit) -> None:
-    """Judge the tree's size, and each leaf that had a cut and no other reason to stop."""
-    budget, n_leaves = audit.rules.max_leaf_nodes, (len(audit.tree) + 1) // 2
-    if budget and n_leaves > budget:
-        audit.add(0, "leaf-budget", "a tree has too many leaves", n_leaves, f"at most {budget}")
-    if budget and n_leaves >= budget:
-        equation, problem = (
-            "leaf-budget",
-            f"a leaf is passed over in {audit.conventions.growth} order",
-        )
-        best_first = audit.conventions.growth == "best first"
-        passed_over = dict(behind_a_smaller_gain(audit) if best_first else before_a_cut(audit))
-    else:
-        equation, problem = "stop", "a node stops though it can be cut"
-        passed_over = dict.fromkeys(audit.open_leaves)
-    for place, lost in passed_over.items():
-        sample, split = audit.open_leaves[place]
-        forgivable = lost or may_stop_at_zero_gain(audit.conventions, bool(sample.data.n_classes))
-        lost = lost or audit.exact_gain(sample, split.halves)
-        grade = audit.grade(sample, lost) if forgivable else "fault"
-        facts = (
-            f"a leaf of {sample.totals[0]} draws",
-            audit.split_text(sample, split),
-            as_float(lost),
-        )
-        audit.add(place, equation, problem, *facts, grade=grade)
+def passed_over(nodes: dict[int, Node], growth: str) -> Iterator[tuple[Node, Fraction]]:
+    """Each leaf that was waiting when another node was cut, with a gain that it may not exceed.
+
+    `nodes` holds the branches and the leaves that could be cut, level by level, by their places.
+    """
+    if growth == "best first":
+        yield from behind_a_smaller_gain(nodes)
+        return
+    waiting: list[Node] = []
+    for node in nodes.values():
+        if isinstance(node.theirs, Branch):
+            yield from ((leaf, Fraction(0)) for leaf in waiting)
+            waiting = []
+        else:
+            waiting.append(node)
 
 
-def before_a_cut(audit: TreeAudit) -> Iterator[tuple[int, Fraction | None]]:
-    """Open leaves that come before some branch, level by level and left to right."""
-    order, last_branch = [0], 0
-    for position, place in enumerate(order):
-        if isinstance(node := audit.tree[place], Branch):
-            order += node.left, node.right
-            last_branch = position
-    return ((place, None) for place in order[:last_branch] if place in audit.open_leaves)
-
-
-def behind_a_smaller_gain(audit: TreeAudit) -> Iterator[tuple[int, Fraction | None]]:
-    """Replay best-first growth: open leaves that were waiting when a smaller gain was taken.
+def behind_a_smaller_gain(nodes: dict[int, Node]) -> Iterator[tuple[Node, Fraction]]:
+    """Replay best-first growth, to find the smallest gain taken while each leaf was waiting.
 
     Tied branches may have been cut in either order, so a leaf below one is certain to have been
     waiting only once the gains have fallen below the tie. That level is its `ceiling`.
     """
     frontier: list[tuple[Fraction, int, Fraction | float]] = []
     taken: list[Fraction] = []
-    waiting: list[tuple[int, int, Fraction | float]] = []
+    waiting: list[tuple[Node, int, Fraction | float]] = []
 
     def reveal(place: int, ceiling: Fraction | float) -> None:
-        if place in audit.cuts:
-            heappush(frontier, (-audit.exact_gain(*audit.cuts[place]), place, ceiling))
-        elif place in audit.open_leaves:
-            waiting.append((place, len(taken), ceiling))
+        if place in nodes and isinstance(nodes[place].theirs, Branch):
+            heappush(frontier, (-nodes[place].gain, place, ceiling))
+        elif place in nodes:
+            waiting.append((nodes[place], len(taken), ceiling))
 
     reveal(0, inf)
     while frontier:
-        lost, place, ceiling = heappop(frontier)
-        taken.append(-lost)
-        slack = Fraction(audit.report.tolerance) * impurity(
-            audit.rules.criterion, audit.cuts[place][0]
-        )
-        if frontier and frontier[0][0] - lost <= slack:
-            ceiling = min(ceiling, -frontier[0][0])
-        if isinstance(node := audit.tree[place], Branch):
-            reveal(node.left, ceiling)
-            reveal(node.right, ceiling)
+        _, place, ceiling = heappop(frontier)
+        node = nodes[place]
+        taken.append(node.gain)
+        if frontier:
+            rival = nodes[frontier[0][1]]
+            lead = node.gain - rival.gain
+            if not lead or "rounding" in (node.grade(lead), rival.grade(lead)):
+                ceiling = min(ceiling, rival.gain)
+        if isinstance(node.theirs, Branch):
+            reveal(node.theirs.left, ceiling)
+            reveal(node.theirs.right, ceiling)
     for step in reversed(range(len(taken) - 1)):  # now the smallest gain from each step onwards
         taken[step] = min(taken[step : step + 2])
-    for place, step, ceiling in waiting:
-        sample, split = audit.open_leaves[place]
-        claim = Fraction(min(audit.exact_gain(sample, split.halves), ceiling))
-        if step < len(taken) and claim > taken[step]:
-            yield place, claim - taken[step]
+    for leaf, step, ceiling in waiting:
+        if step == len(taken) or ceiling <= taken[step]:
+            continue
+        if isinstance(ceiling, float) or leaf.grade(ceiling - taken[step]) == "fault":
+            yield leaf, taken[step]

@@ -1,174 +1,199 @@
-"""Do the claimed predictions, OOB figures and importances follow from their own trees?"""
+"""Do the claimed predictions, OOB figures and importances follow from their own trees?
+
+Each claim is judged from their leaves as they stand, so that one fault is reported once.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from math import isfinite, sqrt
+from math import inf, sqrt
 from typing import Any
 
-from ...engine import api as engine
-from ...engine import oob
-from ...engine.aggregation import Answer, mean, shares, support_for, winner
-from ...engine.data import Row
-from ...engine.exact import as_integers
-from ...engine.importance import impurity_importance, scaled_to_one
-from ...engine.tree import Leaf, Tree
-from ..dump import Dump, Shares
+from ...core import oob
+from ...core.aggregation import shares, support, winner
+from ...core.exact import rounded
+from ...core.tree import Leaf
 from ..findings import Finding, Report, largest_finite
-from .nodes import OFFSET_ALLOWANCE
+from .nodes import Grounds, float32_slack
+from .trees import TreeResult
 
 
-def can_answer(tree: Tree, voting: str) -> bool:
-    """Whether every leaf holds something that can be averaged."""
-    leaves = [node for node in tree if isinstance(node, Leaf)]
-    return all(any(leaf.counts) if voting == "soft" else isfinite(leaf.value) for leaf in leaves)
+class Tally:
+    """For each of some rows, the exact sum of the answers that the trees have given so far."""
+
+    def __init__(self, n_rows: int, voting: str) -> None:
+        self.voting, self.counts = voting, [0] * n_rows
+        self.sums = [Fraction(0)] * n_rows
+        self.lowest, self.highest = [inf] * n_rows, [-inf] * n_rows
+        self.votes: list[dict[int, Fraction]] = [{} for _ in range(n_rows) if voting != "mean"]
+
+    def add(self, answers: Sequence[Leaf], rows: Iterable[int]) -> None:
+        """One more tree's answers, for these rows."""
+        known: dict[tuple[int, ...], list[tuple[int, Fraction]]] = {}
+        for row in rows:
+            leaf = answers[row]
+            self.counts[row] += 1
+            if self.voting == "mean":
+                self.sums[row] += Fraction(leaf.value)
+                self.lowest[row] = min(self.lowest[row], leaf.value)
+                self.highest[row] = max(self.highest[row], leaf.value)
+            elif self.voting == "hard":
+                votes, label = self.votes[row], int(leaf.value)
+                votes[label] = votes.get(label, 0) + Fraction(1)
+            else:
+                if leaf.counts not in known:
+                    known[leaf.counts] = [
+                        (k, v) for k, v in enumerate(support([leaf], "soft")) if v
+                    ]
+                for label, part in known[leaf.counts]:
+                    self.votes[row][label] = self.votes[row].get(label, 0) + part
+
+    def support(self, row: int, n_classes: int) -> list[Fraction]:
+        """Each class's votes."""
+        return [self.votes[row].get(label, Fraction(0)) for label in range(n_classes)]
 
 
-def with_shares_as_counts(tree: Tree, stated: Shares) -> Tree:
-    """A tree whose leaves vote softly by their stated shares, where they have no counts."""
-    tree = list(tree)
-    for place, own in stated.items():
-        leaf = tree[place]
-        if isinstance(leaf, Leaf) and not leaf.counts and all(0 <= share <= 1 for share in own):
-            tree[place] = replace(leaf, counts=tuple(as_integers(own)[0]))
-    return tree
-
-
-@dataclass
 class ClaimsAudit:
-    """Each claim is judged from their leaves as they stand, so that one fault is reported once."""
+    """Takes the trees' answers one tree at a time, and judges the claims at the end."""
 
-    dump: Dump
-    report: Report
-    trees: list[Tree]
+    def __init__(self, grounds: Grounds, report: Report) -> None:
+        self.grounds, self.dump, self.report = grounds, grounds.dump, report
+        dump, claims = self.dump, self.dump.claims
+        self.voting, self.n_classes = dump.voting, dump.n_classes
+        asked = claims.keys() & {"predictions", "probabilities", "y"}
+        self.predicted = Tally(len(claims.get("X", dump.X)) if asked else 0, self.voting)
+        self.unseen = Tally(len(dump.X), self.voting)
+        self.judged: Sequence[int] = range(len(dump.X))  # the rows that can be out of bag
+        if (weights := dump.sampling.weights) and dump.conventions.zero_weight != "out of bag":
+            self.judged = [row for row in self.judged if weights[row]]
+        self.usable = True
 
-    def __post_init__(self) -> None:
-        self.voting, self.n_classes = self.dump.forest.voting, len(self.dump.forest.classes or ())
-        self.offset = OFFSET_ALLOWANCE * largest_finite(self.dump.y)
-
-    def check_predictions(self) -> None:
-        """Predictions and probabilities, for the training rows or for rows of their choice."""
-        claims = self.dump.claims
-        if not claims.keys() & {"predictions", "probabilities", "y"}:
+    def add(self, result: TreeResult) -> None:
+        """One more tree."""
+        if result.answers is None or result.new_answers is None:
+            self.usable = False
             return
-        rows: Sequence[Row] = claims.get("X", self.dump.X)
-        answers = list(zip(*[engine.answers(engine.pack(tree), rows, self.voting) for tree in self.trees]))
+        self.predicted.add(result.new_answers, range(len(self.predicted.counts)))
+        if (bag := result.bag) is not None:
+            self.unseen.add(result.answers, [row for row in self.judged if not bag[row]])
+
+    def finish(self) -> None:
+        """Judge every claim that rests on the trees' answers."""
+        if not self.usable:
+            self.report.cannot_check(
+                "predictions and OOB figures, since some leaf holds no usable value"
+            )
+            return
+        claims = self.dump.claims
         equation = {"mean": "mean", "hard": "vote", "soft": "soft-vote"}[self.voting]
-        permitted = self.judge(equation, "a prediction", claims.get("predictions"), answers)
-        for row, found in enumerate(claims.get("probabilities", ())):
-            right = shares(support_for(self.voting, answers[row], self.n_classes))
-            for theirs, ours in zip(found, right):
-                equation = "soft-vote" if self.voting == "soft" else "vote-share"
-                self.report.compare(equation, "a probability", theirs, ours, 1, row=row)
+        permitted = self.judge(equation, "a prediction", claims.get("predictions"), self.predicted)
+        equation = "soft-vote" if self.voting == "soft" else "vote-share"
+        self.judge_shares(equation, "a probability", "probabilities", self.predicted)
         if "y" in claims:
             self.judge_error("test_error", "the test error", claims["y"], permitted)
+        if self.dump.sampling.method != "hidden":
+            self.check_oob()
+
+    def slack(self, magnitude: float) -> float:
+        """How far off float32 can leave a mean of the trees' answers."""
+        precision = self.dump.conventions.prediction_precision
+        return float32_slack(precision, self.grounds.n_trees, magnitude)
 
     def check_oob(self) -> None:
-        """OOB predictions, error and variance explained."""
-        dump, members = self.dump, []
-        for tree, bag in zip(self.trees, dump.bags):
-            rows = oob.oob_rows(bag)
-            members.append(dict(zip(rows, engine.answers(engine.pack(tree), [dump.X[i] for i in rows], self.voting))))
-        answers, claimed = (
-            oob.answers_by_row(members, len(dump.X)),
-            dump.claims.get("oob_predictions"),
-        )
-        permitted = self.judge("oob-prediction", "an OOB prediction", claimed, answers)
-        scale = self.judge_error("oob_error", "the OOB error", dump.y, permitted)
+        """OOB predictions, probabilities, error and variance explained."""
+        dump, claimed = self.dump, self.dump.claims.get("oob_predictions")
+        permitted = self.judge("oob-prediction", "an OOB prediction", claimed, self.unseen)
+        self.judge_shares("oob-prediction", "an OOB probability", "oob_probabilities", self.unseen)
+        allowed = self.judge_error("oob_error", "the OOB error", dump.y, permitted)
         if self.n_classes:
             return
-        explained, n = oob.explained(dump.y, [own[0] for own in permitted]), len(dump.y)
+        y, predicted = [dump.y[i] for i in self.judged], [permitted[i][0] for i in self.judged]
+        explained = oob.explained(y, predicted)
         if explained is not None and dump.conventions.variance == "n - 1":
-            explained = 1 - (1 - explained) * (n - 1) / n
+            explained = 1 - (1 - explained) * (len(y) - 1) / len(y)
         self.report.figures["explained"] = explained
         if "explained" not in dump.claims:
             return
-        if explained is None and self.report.figures["oob_error"] is not None:
+        error = self.report.figures["oob_error"]
+        if explained is None and error is not None:
             self.report.cannot_check("variance explained, since y is constant")
             return
-        error = self.report.figures["oob_error"]
-        relative = (
-            1 + (1 - explained) * (1 + 4 * scale / error) if explained is not None and error else 1
-        )
-        found, relative = dump.claims["explained"], largest_finite([1, relative])
-        self.report.compare("explained", "variance explained", found, explained, relative)
+        scale, slack = 1.0, 0.0
+        if explained is not None and error:
+            scale = largest_finite([1, 1 + (1 - explained) * (1 + 4 * allowed[0] / error)])
+            slack = largest_finite([(1 - explained) * 4 * allowed[1] / error])
+        slack += self.slack(1.0)
+        found = dump.claims["explained"]
+        self.report.compare("explained", "variance explained", found, explained, scale, slack)
 
     def judge(
-        self,
-        equation: str,
-        what: str,
-        claimed: list[Any] | None,
-        answers: Sequence[Sequence[Answer]],
+        self, equation: str, what: str, claimed: list[Any] | None, tally: Tally
     ) -> list[list[Any]]:
         """Compare predictions row by row. Returns each row's permitted answers, ours first."""
-        permitted: list[list[Any]] = []
         if claimed is not None:
             self.report.checked[what.partition(" ")[2] + "s"] += len(claimed)
-        for row, own in enumerate(answers):
+        permitted: list[list[Any]] = []
+        for row, count in enumerate(tally.counts):
             found = claimed[row] if claimed else None
-            if not own or self.voting == "mean":
-                permitted.append([mean(own) if own else None])
-                if claimed and found != permitted[-1][0]:
-                    scale = max(max(own) - min(own), self.offset) if own else 0
-                    self.report.compare(equation, what, found, permitted[-1][0], scale, row=row)
+            if count and self.n_classes:
+                votes = tally.support(row, self.n_classes)
+                exact, close = self.winners(votes)
+                permitted.append([int(found)] if found in exact + close else exact + close)
+                if claimed and found not in exact:
+                    grade = "rounding" if found in close else "fault"
+                    problem = f"{what} is {'a near tie' if found in close else 'wrong'}"
+                    expected = f"class {winner(votes)}, from shares {shares(votes)}"
+                    self.report.add(Finding(grade, equation, problem, found, expected, row=row))
                 continue
-            support = support_for(self.voting, own, self.n_classes)
-            best, top = winner(support), max(support)
-            any_tie = self.dump.conventions.class_ties == "any"
-            exact = [k for k, part in enumerate(support) if k == best or (any_tie and part == top)]
-            close = []  # a soft vote in floats can come down on either side of a near tie
-            if self.voting == "soft" and self.report.tolerance:
-                least = top - Fraction(self.report.tolerance) * sum(support)
-                close = [k for k, part in enumerate(support) if part >= least]
-            permitted.append([int(found)] if found in exact + close else exact + close)
-            if claimed and found not in exact:
-                grade, problem = (
-                    ("rounding", "is a near tie") if found in close else ("fault", "is wrong")
-                )
-                expected = f"class {best}, from shares {shares(support)}"
-                self.report.findings.append(
-                    Finding(grade, equation, f"{what} {problem}", found, expected, row=row)
-                )
+            right = rounded(tally.sums[row] / count) if count else None
+            permitted.append([right])
+            if claimed and found != right:
+                low, high = (tally.lowest[row], tally.highest[row]) if count else (0.0, 0.0)
+                scale = max(high - low, self.grounds.offset)
+                slack = self.slack(max(high, -low, abs(self.dump.settings.leaf_centre or 0)))
+                self.report.compare(equation, what, found, right, scale, slack, row=row)
         return permitted
+
+    def winners(self, votes: list[Fraction]) -> tuple[list[int], list[int]]:
+        """The classes that win a vote, and those that rounding in a soft vote could make win."""
+        top, any_tie = max(votes), self.dump.conventions.class_ties == "any"
+        exact = [k for k, part in enumerate(votes) if part == top] if any_tie else [winner(votes)]
+        if self.voting != "soft" or not self.report.tolerance:
+            return exact, []
+        least = top - self.report.allowance(1, 2 * self.slack(1.0)) * sum(votes)
+        return exact, [k for k, part in enumerate(votes) if part >= least]
+
+    def judge_shares(self, equation: str, what: str, claim: str, tally: Tally) -> None:
+        """Compare each row's probabilities with the classes' shares of its votes."""
+        for row, found in enumerate(self.dump.claims.get(claim, ())):
+            right: Sequence[float | None] = [None] * self.n_classes
+            if tally.counts[row]:
+                right = shares(tally.support(row, self.n_classes))
+            for theirs, ours in zip(found, right):
+                self.report.compare(equation, what, theirs, ours, 1, self.slack(1.0), row=row)
+            self.report.checked[f"rows of {claim.replace('oob_', 'OOB ')}"] += 1
 
     def judge_error(
         self, name: str, what: str, y: Sequence[float], permitted: list[list[Any]]
-    ) -> float:
-        """Compare a mean loss; tied votes may fall either way. Returns its scale for rounding."""
-        error = self.report.figures[name] = oob.error(
-            y, [own[0] for own in permitted], self.n_classes
-        )
-        scale = 1.0
+    ) -> tuple[float, float]:
+        """Compare a mean loss; tied votes may fall either way. Returns its scale and slack."""
+        ours = [answers[0] for answers in permitted]
+        error = self.report.figures[name] = oob.error(y, ours, self.n_classes)
+        scale, slack = 1.0, self.slack(1.0)
         if error is not None and not self.n_classes:
-            slip = self.report.tolerance * self.offset
-            scale = largest_finite([error + self.offset * (2 * sqrt(error) + slip)])
+            offset, slip = self.grounds.offset, self.slack(largest_finite(self.dump.y))
+            blur = offset * (2 * sqrt(error) + self.report.tolerance * offset)
+            scale = largest_finite([error + blur])
+            slack = largest_finite([slip * (2 * sqrt(error) + slip) + self.slack(error)])
         if name not in self.dump.claims:
-            return scale
+            return scale, slack
         found = self.dump.claims[name]
         if self.n_classes and error is not None and found is not None and found == found:
-            kindest = [truth if truth in own else own[0] for truth, own in zip(y, permitted)]
-            harshest = [max(own, key=lambda k: k != truth) for truth, own in zip(y, permitted)]
-            low, high = (oob.error(y, own, self.n_classes) or 0.0 for own in (kindest, harshest))
+            kindest = [truth if truth in each else each[0] for truth, each in zip(y, permitted)]
+            harshest = [max(each, key=lambda k: k != truth) for truth, each in zip(y, permitted)]
+            low, high = (oob.error(y, each, self.n_classes) or 0.0 for each in (kindest, harshest))
             error = min(max(found, low), high)
         self.report.checked["errors"] += 1
-        self.report.compare("oob-error", what, found, error, scale)
-        return scale
-
-
-def check_importance(
-    dump: Dump, report: Report, regained: list[Tree], root_impurity: Fraction
-) -> None:
-    """Their impurity importance, against the true gains of their own cuts."""
-    p = len(dump.forest.levels)
-    right: Sequence[float | None] = impurity_importance(regained, p)
-    if dump.conventions.importance == "scaled in each tree":
-        each = [scaled_to_one(impurity_importance([tree], p)) for tree in regained]
-        right = scaled_to_one([mean([share or 0.0 for share in own]) for own in zip(*each)])
-        root_impurity = Fraction(1)
-    report.figures["impurity_importance"] = list(right)
-    for feature, found in enumerate(dump.claims.get("impurity_importance", ())):
-        report.checked["importances"] += 1
-        what, expected = "an impurity importance", right[feature]
-        report.compare("impurity-importance", what, found, expected, root_impurity, feature=feature)
+        self.report.compare("oob-error", what, found, error, scale, slack)
+        return scale, slack

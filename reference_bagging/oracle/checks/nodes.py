@@ -1,27 +1,268 @@
-"""Walks one of their trees with its bag, and judges every node by core's own functions."""
+"""One of their trees, walked with its bag: the draws in each node, and what they add up to."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections import Counter, deque
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from math import inf, nan, ulp
+from functools import cached_property
+from math import gcd, inf, isnan, lcm, nextafter
 from typing import Any
 
-from ...engine.aggregation import shares
-from ...engine.cuts import Cut, LevelCut, Rules, Split, goes_left, midpoint
-from ...engine.data import Halves, Sample, children, minus, totals_of
-from ...engine.exact import rounded
-from ...engine.ideal import ideal_division
-from ...engine.impurity import compare_gains, gain, impurity
-from ...engine.splits import best_splits, cut_for
-from ...engine.tree import Branch, Leaf, Tree, is_pure, leaf_for, within_limits
-from ...formats.forest import UNSTATED
-from ..conventions import Conventions, may_stop_at_zero_gain
-from ..dump import Shares
-from ..findings import Finding, Report, as_float
+from ...core.aggregation import mean
+from ...core.cuts import Cut, LevelCut, divide
+from ...core.impurity import gain, impurity
+from ...core.levels import FEW_LEVELS
+from ...core.table import Sample, Table, Totals, totals_of
+from ...core.tree import Branch, Leaf, root_sample
+from ...engine import api as engine
+from ...engine.review import Review
+from ...errors import InputError
+from ...tables.training import MOST_DRAWS
+from ..conventions import may_stop_at_zero_gain, sizes_count_rows
+from ..dump import Dump, Member
+from ..findings import Finding, Report, largest_finite
 
 OFFSET_ALLOWANCE = 1e-4  # times the tolerance and the largest |y|: a few hundred last bits
+FLOAT32_STEP = 2.0**-23  # the most that one float32 operation can be off, relatively, doubled
+MOST_ENTROPY_WEIGHT = 2**32  # core takes logarithms prime by prime
+TURNS = str.maketrans("01", "LR")
+
+
+def float32_slack(precision: str, terms: int, magnitude: float) -> float:
+    """How far a mean of this many terms can be off, if it is worked out in float32."""
+    return 0.0 if precision == "float64" else (terms + 8) * FLOAT32_STEP * magnitude
+
+
+@dataclass
+class Grounds:
+    """What every tree of one forest is judged on. It is sent to each worker, without the trees."""
+
+    dump: Dump
+    tolerance: float
+    n_trees: int  # that will be audited
+    screened: bool  # whether the engine may clear nodes, and point at features, for core
+    with_answers: bool  # whether the claims will be checked
+    prepared: dict[frozenset[int], engine.Prepared] = field(default_factory=dict)
+
+    @cached_property
+    def table(self) -> Table:
+        """The training data."""
+        categories = [j for j, levels in enumerate(self.dump.levels) if levels is not None]
+        return Table(self.dump.X, self.dump.y, self.dump.n_classes, frozenset(categories))
+
+    @cached_property
+    def bin_edges(self) -> dict[int, Sequence[float]]:
+        """The thresholds that each binned feature may use."""
+        if self.dump.conventions.threshold != "bin edge":
+            return {}
+        return {j: edges for j, edges in enumerate(self.dump.bin_edges or ()) if edges is not None}
+
+    @cached_property
+    def binned_X(self) -> Sequence[Sequence[float]]:
+        """X with bin numbers for values: its cuts are exactly the cuts at the bin edges."""
+        if not self.bin_edges:
+            return self.dump.X
+        rows = list(map(list, self.dump.X))
+        for feature, edges in self.bin_edges.items():
+            for row in rows:
+                if not isnan(row[feature]):
+                    row[feature] = float(bisect_left(edges, row[feature]))
+        return rows
+
+    @cached_property
+    def sampled(self) -> frozenset[int]:
+        """The categories of whose subsets the library tries only a sample."""
+        convention, levels = self.dump.conventions.level_subsets, self.dump.levels
+        if convention == "sampled":
+            return self.table.categories
+        if convention == "searched" or self.dump.n_classes <= 2:
+            return frozenset()
+        return frozenset(j for j, names in enumerate(levels) if len(names or ()) > FEW_LEVELS)
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        """Whether any row, for training or in the claims, lacks a value."""
+        rows = [*self.dump.X, *self.dump.claims.get("X", ())]
+        return any(any(map(isnan, row)) for row in rows)
+
+    @cached_property
+    def offset(self) -> float:
+        """The least scale for a mean of targets, however close together they are."""
+        return OFFSET_ALLOWANCE * largest_finite(self.dump.y)
+
+    @cached_property
+    def mean_y(self) -> Fraction:
+        """Where float32 sums of squares are taken to be centred."""
+        return Fraction(mean(self.dump.y))
+
+
+class TreeAudit:
+    """One tree under audit: its bag and weights, the rules as they apply to it, and its report."""
+
+    def __init__(self, grounds: Grounds, number: int, member: Member) -> None:
+        dump = grounds.dump
+        self.grounds, self.number, self.member = grounds, number, member
+        self.settings, self.conventions = dump.settings, dump.conventions
+        self.report = Report(dump.library, grounds.tolerance)
+        self.bag = [1] * len(dump.y) if member.bag is None else member.bag
+        self.weights, self.unit = self.bag, Fraction(1)  # a row's true weight is their product
+        if member.weights is not None:
+            whole, self.unit = whole_weights(member.weights, exactly=not grounds.tolerance)
+            self.weights = [times * weight for times, weight in zip(self.bag, whole)]
+            if self.settings.criterion == "entropy" and sum(self.weights) > MOST_ENTROPY_WEIGHT:
+                raise InputError(
+                    "cannot audit entropy with these weights (sample_weight or class_weight): "
+                    "they are not in the ratios of small whole numbers"
+                )
+        self.in_rows = sizes_count_rows(self.conventions, bool(dump.classes))
+        self.may_stop = may_stop_at_zero_gain(self.conventions, bool(dump.classes))
+        self.floor = Fraction(self.settings.min_gain)  # a cut must gain this much
+        self.refuses_weak_cuts = bool(self.may_stop or self.floor or self.settings.leaf_penalty)
+        self.review = None
+        if grounds.screened and sum(self.weights) <= MOST_DRAWS:
+            self.review = Review(dump.y, self.weights, self.settings.criterion)
+        self.choose_features()
+
+    def choose_features(self) -> None:
+        """Set the features that the tree was offered, and m, the number that a node draws."""
+        cuts = [node.cut for node in self.member.tree if isinstance(node, Branch)]
+        use = Counter(cut.feature for cut in cuts[:255])
+        offered: Collection[int] = range(len(self.grounds.dump.levels))
+        self.unnamed = 0  # features that were offered, but cannot be identified
+        if self.member.features is not None:
+            offered = self.member.features
+        elif (self.settings.features_per_tree or len(offered)) < len(offered):
+            offered = {cut.feature for cut in cuts}
+            self.unnamed = max(0, (self.settings.features_per_tree or 0) - len(offered))
+        # Features seldom cut near the top are the quickest proof that a winner had weaker rivals.
+        self.features = sorted(offered, key=use.__getitem__)
+        p = len(offered) + self.unnamed
+        self.m = min(self.settings.max_features or p, p)
+
+    @cached_property
+    def root(self) -> Sample:
+        """The bag, on the table as this tree sees it."""
+        if not any(self.weights):
+            return Sample(self.grounds.table, {})
+        return root_sample(self.grounds.table, self.weights, self.settings)
+
+    @cached_property
+    def search_table(self) -> Table:
+        """The table on which to look for better cuts."""
+        return replace(self.root.table, X=self.grounds.binned_X)
+
+    def nodes(self) -> Iterator[Node]:
+        """Every node that some draw reaches, level by level and from left to right."""
+        waiting = deque([Node(self, 0, 1, self.root)] if self.root.draws else [])
+        while waiting:
+            node = waiting.popleft()
+            if isinstance(theirs := node.theirs, Branch):
+                left, right = node.sides = divide(node.sample, theirs.cut)
+                if left.draws:
+                    waiting.append(Node(self, theirs.left, 2 * node.path, left))
+                if right.draws:
+                    waiting.append(Node(self, theirs.right, 2 * node.path + 1, right))
+            yield node
+
+    def draws(self, rows: Collection[int]) -> int:
+        """How often the bag drew these rows, whatever they weigh."""
+        return sum(map(self.bag.__getitem__, rows))
+
+    def size(self, rows: Collection[int]) -> int:
+        """The size of a node, as this library counts it."""
+        return len(rows) if self.in_rows else self.draws(rows)
+
+    def centred_sum(self, totals: Totals) -> tuple[Fraction, Fraction]:
+        """A regularised leaf's distance from the centre, as its numerator and denominator."""
+        centre, penalty = self.settings.leaf_centre or 0, self.settings.leaf_penalty
+        distance = (totals.sum - Fraction(centre) * totals.draws) * self.unit
+        return distance, totals.draws * self.unit + Fraction(penalty)
+
+    def gain(self, left: Totals, right: Totals) -> Fraction:
+        """A cut's gain in the library's own terms, with its weights and its penalty."""
+        if not self.settings.leaf_penalty:
+            return gain(self.settings.criterion, left, right) * self.unit
+        parts = map(self.centred_sum, (left, right, left + right))
+        left_score, right_score, node_score = (total**2 / weight for total, weight in parts)
+        return left_score + right_score - node_score
+
+    def cut_text(self, cut: Cut) -> str:
+        """One of their cuts as a question."""
+        if isinstance(cut, LevelCut) or self.conventions.comparison == "<=":
+            return cut_text(cut)
+        return f"x{cut.feature} < {nextafter(cut.threshold, inf)!r}"
+
+
+class Node:
+    """One of their nodes, with the draws that reach it. Every figure here comes from core."""
+
+    sides: tuple[Sample, Sample]  # at a branch
+
+    def __init__(self, audit: TreeAudit, place: int, path: int, sample: Sample) -> None:
+        self.audit, self.place, self.path, self.sample = audit, place, path, sample
+        self.theirs: Leaf | Branch = audit.member.tree[place]
+        self.rows, self.depth = sample.draws, path.bit_length() - 1
+        self.is_pure = len({*map(sample.table.y.__getitem__, self.rows)}) == 1
+
+    def at_a_limit(self) -> bool:
+        """Whether the node is too small or too deep to be cut."""
+        settings = self.audit.settings
+        too_deep = settings.max_depth is not None and self.depth >= settings.max_depth
+        return too_deep or self.audit.size(self.rows) < settings.min_samples_split
+
+    @cached_property
+    def totals(self) -> Totals:
+        """All the node's draws, added up."""
+        return totals_of(self.sample)
+
+    @cached_property
+    def gain(self) -> Fraction:
+        """The true gain of their cut."""
+        left, right = map(totals_of, self.sides)
+        self.totals = left + right
+        return self.audit.gain(left, right)
+
+    @cached_property
+    def impurity(self) -> Fraction:
+        """The scale against which a gain is judged."""
+        return impurity(self.audit.settings.criterion, self.totals) * self.audit.unit
+
+    @cached_property
+    def gain_slack(self) -> Fraction:
+        """How far off a gain may be in float32: a few last bits of the sums that it comes from."""
+        if self.audit.conventions.gain_precision == "float64":
+            return Fraction(0)
+        totals, centre = self.totals, self.audit.settings.leaf_centre
+        if totals.counts:
+            size = max(self.impurity, totals.draws * self.audit.unit)
+        else:
+            c = self.audit.grounds.mean_y if centre is None else Fraction(centre)
+            size = (totals.squares - 2 * c * totals.sum + c * c * totals.draws) * self.audit.unit
+        return 8 * Fraction(FLOAT32_STEP) * size
+
+    def grade(self, lost_gain: Fraction) -> str:
+        """Rounding or a fault."""
+        return self.audit.report.grade(lost_gain, self.impurity, self.gain_slack)
+
+    def where(self) -> dict[str, Any]:
+        """The node's tree, number and path."""
+        turns = bin(self.path)[3:].translate(TURNS)
+        return {"tree": self.audit.number, "node": self.place, "path": turns}
+
+    def add(
+        self, equation: str, problem: str, *facts: Any, grade: str = "fault", advice: str = ""
+    ) -> None:
+        """Record a finding: what the node has, what it should have, and perhaps the shortfall."""
+        where = {**self.where(), "advice": advice}
+        self.audit.report.add(Finding(grade, equation, problem, *facts, **where))
+
+    def compare(self, equation: str, what: str, found: Any, right: Any, *allowed: Any) -> None:
+        """Record a wrong number. `allowed` is the scale and the slack, as in Report.compare."""
+        if found != right:
+            self.audit.report.compare(equation, what, found, right, *allowed, **self.where())
 
 
 def cut_text(cut: Cut) -> str:
@@ -31,283 +272,17 @@ def cut_text(cut: Cut) -> str:
     return f"x{cut.feature} <= {cut.threshold!r}"
 
 
-@dataclass
-class TreeAudit:
-    """The state of one tree's audit."""
+def whole_weights(weights: Sequence[float], exactly: bool) -> tuple[list[int], Fraction]:
+    """Whole numbers in the ratios of the weights, and the weight that 1 stands for.
 
-    report: Report
-    conventions: Conventions
-    rules: Rules
-    number: int
-    tree: Tree
-    shares: Shares
-    features: Sequence[int]  # those this tree may use, the least useful first
-    largest_y: float
-    parents: dict[int, tuple[int, str]] = field(default_factory=dict)
-    gains: dict[int, float] = field(default_factory=dict)  # the true gain of each of their cuts
-    cuts: dict[int, tuple[Sample, Halves]] = field(default_factory=dict)  # kept only if asked
-    open_leaves: dict[int, tuple[Sample, Split]] = field(default_factory=dict)  # could be cut
-
-    @property
-    def m(self) -> int:
-        """Features drawn at a node."""
-        return min(self.rules.max_features or len(self.features), len(self.features))
-
-    def where(self, place: int) -> dict[str, Any]:
-        """A node's tree, number and path."""
-        turns, at = [], place
-        while at:
-            at, turn = self.parents[at]
-            turns.append(turn)
-        return {"tree": self.number, "node": place, "path": "".join(reversed(turns))}
-
-    def add(
-        self, place: int, equation: str, problem: str, *facts: Any, grade: str = "fault"
-    ) -> None:
-        """Record a finding: what was found, what is right, and perhaps the shortfall."""
-        self.report.findings.append(Finding(grade, equation, problem, *facts, **self.where(place)))
-
-    def compare(
-        self, place: int, equation: str, what: str, found: Any, right: Any, scale: Any = 0
-    ) -> None:
-        """Record a wrong number at a node."""
-        self.report.compare(equation, what, found, right, scale, **self.where(place))
-
-    def exact_gain(self, sample: Sample, halves: Halves) -> Fraction:
-        """A cut's gain, in the units of y."""
-        return Fraction(*gain(self.rules.criterion, halves, sample.data.denominator))
-
-    def grade(self, sample: Sample, shortfall: Fraction) -> str:
-        """Gain lost, judged against the node's impurity."""
-        return self.report.grade(shortfall, impurity(self.rules.criterion, sample))
-
-    def size(self, sample: Sample) -> int:
-        """A node's size as this library counts it."""
-        return len(sample.rows) if self.rules.size_in_rows else sample.totals[0]
-
-    def walk(self, root: Sample, keep_cuts: bool) -> None:
-        """Visit every node that some draw reaches."""
-        data, bag = root.data, root.bag
-        waiting = [(0, 0, root)]
-        while waiting:
-            place, depth, sample = waiting.pop()
-            node = self.tree[place]
-            if node.draws not in (UNSTATED, sample.totals[0]):
-                self.compare(place, "bag", "a node's count of draws", node.draws, sample.totals[0])
-            if isinstance(node, Leaf):
-                self.check_value(place, sample, node)
-                self.check_stop(place, sample, depth)
-                continue
-            cut, column = node.cut, data.columns[node.cut.feature]
-            left_rows: list[int] = []
-            right_rows: list[int] = []
-            for row in sample.rows:
-                x = column[row]
-                (left_rows if goes_left(cut, nan if x == inf else x) else right_rows).append(row)
-            totals = totals_of(data, bag, left_rows)
-            halves = totals, minus(sample.totals, totals)
-            left, right = children(sample, left_rows, right_rows, halves)
-            for child, turn, own in (node.right, "R", right), (node.left, "L", left):
-                self.parents[child] = place, turn
-                if own.rows:
-                    waiting.append((child, depth + 1, own))
-            if not (left_rows and right_rows):
-                found = f"{cut_text(cut)}, which sends all {sample.totals[0]} draws one way"
-                self.add(place, "candidates", "a child gets no draws", found, "draws on both sides")
-                continue
-            self.check_limits(place, sample, depth, left, right)
-            self.check_gain(place, sample, node, halves)
-            if not is_pure(data, sample.rows):  # otherwise both sides give the same answer
-                self.check_position(place, cut, left, right)
-            if keep_cuts:
-                self.cuts[place] = sample, halves
-
-    def check_limits(
-        self, place: int, sample: Sample, depth: int, left: Sample, right: Sample
-    ) -> None:
-        """Was this node allowed to be cut, and into children of these sizes?"""
-        rules, smaller = self.rules, min(self.size(left), self.size(right))
-        if not within_limits(rules, self.size(sample), depth):
-            found = f"a cut at depth {depth} and size {self.size(sample)}"
-            limits = f"max_depth {rules.max_depth}, min_samples_split {rules.min_samples_split}"
-            self.add(place, "stop", "a node is cut past a limit", found, f"a leaf ({limits})")
-        if smaller < rules.min_samples_leaf:
-            least = f"at least {rules.min_samples_leaf}"
-            self.add(place, "candidates", "a child is too small", f"size {smaller}", least)
-
-    def check_gain(self, place: int, sample: Sample, node: Branch, halves: Halves) -> None:
-        """Is the cut among the best, or could it have been the best of m drawn features?"""
-        criterion, own = self.rules.criterion, node.cut.feature
-        self.gains[place] = gained = rounded(*gain(criterion, halves, sample.data.denominator))
-        if node.gain == node.gain != gained:
-            self.compare(
-                place, "gain", "a stated gain", node.gain, gained, impurity(criterion, sample)
-            )
-        if own not in self.features:
-            offered = f"one of {sorted(self.features)}"
-            self.add(
-                place, "feature-draw", "the tree was not offered this feature", f"x{own}", offered
-            )
-            return
-        if is_pure(sample.data, sample.rows):
-            self.add(
-                place, "stop", "a pure node is cut", cut_text(node.cut), "a leaf", grade="note"
-            )
-            return
-        if len(sample.rows) == 2 or (
-            (len(sample.rows) <= 6 or sample.data.n_classes)
-            and (ideal := ideal_division(sample))
-            and compare_gains(criterion, ideal[1], halves) == 0
-        ):
-            return
-        others = [feature for feature in self.features if feature != own]
-        better = self.better_split(sample, [own, *others[: self.m - 1]], halves)
-        if better and self.m < len(self.features) and better.feature != own:
-            if on_own := self.better_split(sample, [own], halves):
-                better = on_own
-            else:
-                self.check_rank(
-                    place, sample, node, halves, [j for j in others if j != better.feature], better
-                )
-                return
-        if better:
-            self.report_better(
-                place, sample, node, halves, better, "best-split", "a better cut exists"
-            )
-            if self.m < len(self.features) and self.report.findings[-1].grade == "rounding":
-                self.check_rank(place, sample, node, halves, others, None)
-
-    def better_split(self, sample: Sample, features: Sequence[int], halves: Halves) -> Split | None:
-        """A cut on these features that gains more than `halves` does, if there is one."""
-        best = best_splits(sample, features, self.rules)
-        if best and compare_gains(self.rules.criterion, best[0].halves, halves) > 0:
-            return best[0]
-        return None
-
-    def check_rank(
-        self,
-        place: int,
-        sample: Sample,
-        node: Branch,
-        halves: Halves,
-        others: list[int],
-        known: Split | None,
-    ) -> None:
-        """A winner among m features must have m - 1 others that are no better."""
-        needed, rivals = self.m - 1, [known] if known else []
-        for feature in others:
-            if needed and (rival := self.better_split(sample, [feature], halves)):
-                rivals.append(rival)
-            elif needed:
-                needed -= 1
-        if needed:
-            rivals.sort(key=lambda rival: self.exact_gain(sample, rival.halves))
-            problem = f"every draw of {self.m} features has a better cut"
-            self.report_better(
-                place, sample, node, halves, rivals[needed - 1], "feature-draw", problem
-            )
-
-    def report_better(
-        self, place: int, sample: Sample, node: Branch, halves: Halves, better: Split, *heading: str
-    ) -> None:
-        """Record the gain that their cut gave up."""
-        theirs, best = self.exact_gain(sample, halves), self.exact_gain(sample, better.halves)
-        found = f"{cut_text(node.cut)} (gain {as_float(theirs)!r})"
-        facts = found, self.split_text(sample, better), as_float(best - theirs)
-        self.add(place, heading[0], heading[1], *facts, grade=self.grade(sample, best - theirs))
-
-    def split_text(self, sample: Sample, split: Split) -> str:
-        """One of our cuts, with its gain."""
-        gained = as_float(self.exact_gain(sample, split.halves))
-        return f"{cut_text(cut_for(sample, split))} (gain {gained!r})"
-
-    def check_position(self, place: int, cut: Cut, left: Sample, right: Sample) -> None:
-        """Is the threshold midway, and do values that the node never saw go the stated way?"""
-        column, unseen = left.data.columns[cut.feature], self.conventions.unseen
-        lefts, rights = [column[row] for row in left.rows], [column[row] for row in right.rows]
-        sides = [cut.unseen_left] if isinstance(cut, LevelCut) else []
-        if inf in lefts or inf in rights:
-            lefts, rights = ([x for x in own if x != inf] for own in (lefts, rights))
-        else:
-            sides.append(cut.missing_left)
-        larger_left = (
-            len(lefts) > len(rights) if unseen == "more rows" else left.totals[0] >= right.totals[0]
-        )
-        if unseen != "any" and (not larger_left) in sides:
-            found, right_side = ("right", "left") if larger_left else ("left", "right")
-            self.add(
-                place, "missing", f"unseen values avoid the child with {unseen}", found, right_side
-            )
-        if (
-            isinstance(cut, LevelCut)
-            or not (lefts and rights)
-            or self.conventions.threshold != "midpoint"
-        ):
-            return
-        lower, upper = max(lefts), min(rights)
-        if cut.threshold != (middle := midpoint(lower, upper)):
-            last_bits = 2 * ulp(middle) / self.report.tolerance if self.report.tolerance else 0
-            self.compare(
-                place,
-                "threshold",
-                "a threshold",
-                cut.threshold,
-                middle,
-                max(upper - lower, last_bits),
-            )
-
-    def check_value(self, place: int, sample: Sample, node: Leaf) -> None:
-        """Is the leaf the mean, or the commonest class with the right shares?"""
-        data = sample.data
-        right = leaf_for(sample.totals, data.n_classes, data.denominator)
-        if not data.n_classes:
-            if node.value != right.value:
-                ys = [data.y[row] for row in sample.rows]
-                spread = Fraction(max(ys) - min(ys), data.denominator)
-                scale = max(spread, OFFSET_ALLOWANCE * self.largest_y)
-                self.compare(place, "leaf", "a leaf's value", node.value, right.value, scale)
-            return
-        tied = right.counts[int(node.value)] == max(right.counts)
-        if node.value != right.value and not (tied and self.conventions.class_ties == "any"):
-            expected = f"class {right.value}, from counts {list(right.counts)}"
-            self.add(place, "leaf", "a leaf's class is wrong", f"class {node.value}", expected)
-        if node.counts and node.counts != right.counts:
-            self.add(
-                place, "leaf", "a leaf's counts are wrong", list(node.counts), list(right.counts)
-            )
-        if place in self.shares:
-            for stated, share in zip(self.shares[place], shares(right.counts)):
-                if stated != share:
-                    self.compare(place, "leaf", "a leaf's class share", stated, share, 1)
-
-    def check_stop(self, place: int, sample: Sample, depth: int) -> None:
-        """Note a leaf that would have been cut whichever features it drew."""
-        if is_pure(sample.data, sample.rows) or not within_limits(
-            self.rules, self.size(sample), depth
-        ):
-            return
-        classifying, redraw = bool(sample.data.n_classes), self.conventions.redraw
-        best = list(self.best_by_feature(sample))
-        if may_stop_at_zero_gain(self.conventions, classifying):
-            weak = [split for split in best if not self.exact_gain(sample, split.halves)]
-        else:
-            weak = []
-        uncut = len(self.features) - len(best)
-        stuck = (
-            redraw == "never"
-            or bool(weak)
-            or (
-                redraw == "until one varies"
-                and len(best) < len(list(self.best_by_feature(sample, min_samples_leaf=1)))
-            )
-        )
-        if not best or (stuck and uncut + len(weak) >= self.m):
-            return
-        best.sort(key=lambda split: self.exact_gain(sample, split.halves))
-        self.open_leaves[place] = sample, best[max(0, self.m - uncut - 1)]  # the unluckiest draw
-
-    def best_by_feature(self, sample: Sample, **changes: Any) -> Iterator[Split]:
-        """The best cut of each feature that has one."""
-        rules = replace(self.rules, **changes) if changes else self.rules
-        for feature in self.features:
-            yield from best_splits(sample, [feature], rules)[:1]
+    Unless `exactly`, a ratio that is a simple fraction but for its last bits is taken as that.
+    """
+    largest, ratios = Fraction(max(weights)), {}
+    for weight in set(weights):
+        ratio = Fraction(weight) / largest
+        simple = ratio.limit_denominator(10**6)
+        ratios[weight] = simple if not exactly and abs(simple - ratio) * 2**50 <= ratio else ratio
+    scale = lcm(*(ratio.denominator for ratio in ratios.values()))
+    whole = {weight: int(ratio * scale) for weight, ratio in ratios.items()}
+    common = gcd(*whole.values())
+    return [whole[weight] // common for weight in weights], largest * common / scale

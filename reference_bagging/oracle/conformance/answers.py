@@ -9,9 +9,9 @@ from ...core.tree import Branch, path_of
 from ...formats.fields import Field
 from ...formats.files import to_json
 from ...formats.forest import tree_to_json
-from ..auditing import as_they_see_it, audit
+from ..auditing import audit
 from ..checks.nodes import OFFSET_ALLOWANCE
-from ..dump import Dump
+from ..dump import Dump, as_they_see_it
 from ..findings import largest_finite
 from .requests import Json, as_text
 

@@ -9,7 +9,8 @@ from typing import Any
 from ...errors import InputError
 from ...formats.fields import Field
 from ..conventions import Conventions, read_conventions
-from ..dump import FORMAT, LIMITS, VERSION, Dump, read_dump
+from ..dump import Dump
+from ..reading import FORMAT, LIMITS, VERSION, read_dump
 from .requests import PLAN_FIELDS, Json
 
 PROTOCOL = 1

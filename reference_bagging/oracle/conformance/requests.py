@@ -14,7 +14,7 @@ from ...core.rules import Rules
 from ...core.table import Row, Table
 from ...estimators.inputs import MOST_CLASSES, MOST_DRAWS
 from ...formats.fields import Field
-from ..dump import LIMITS
+from ..reading import LIMITS
 
 Json = dict[str, Any]
 PLAN_FIELDS = ["weights", "stratify", "groups"]  # each is also the name of its capability

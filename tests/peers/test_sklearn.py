@@ -12,8 +12,8 @@ from reference_bagging.oracle.adapters import sklearn_dump
 from reference_bagging.oracle.conformance.vectors import read_vectors
 from reference_bagging.oracle.search import assert_correct
 
+from ..oracle.confirm import is_true_fault
 from ..support import ROOT, boston, column, run
-from .confirm import is_true_fault
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::RuntimeWarning")
 
@@ -109,11 +109,7 @@ def test_float32_is_a_convention_that_can_be_withdrawn():
     [
         (tree.DecisionTreeRegressor(ccp_alpha=0.1), None, "ccp_alpha"),
         (tree.DecisionTreeRegressor(criterion="absolute_error"), None, "criterion"),
-        (tree.DecisionTreeClassifier(class_weight="balanced"), None, "class_weight"),
         (tree.DecisionTreeRegressor(), [1, 2, 3], "sample_weight"),
-        (ensemble.RandomForestRegressor(2), [1, 2, 3], "sample_weight"),
-        (ensemble.BaggingRegressor(), [1, 2, 3], "sample_weight"),
-        (ensemble.ExtraTreesRegressor(2), None, "splitter"),
         (ensemble.BaggingRegressor(bootstrap_features=True), None, "bootstrap_features"),
         (ensemble.BaggingRegressor(LinearRegression()), None, "not a fitted tree"),
         (ensemble.GradientBoostingRegressor(), None, "not a fitted tree"),

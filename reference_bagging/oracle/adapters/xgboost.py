@@ -1,0 +1,152 @@
+"""XGBoost's random forest, which is one round of many trees: a Booster, or an XGBRF estimator."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from math import exp, log
+from typing import Any
+
+from ..dump import narrowed
+from .common import Json, Listing, envelope, listed, numeric_rows, refuse, require, version_of
+from .gradients import LINK, Step, forest_targets
+from .probe import BLOCK, Leaves, recovered_bags, with_bags
+
+MODELLED: dict[str, Sequence[Any]] = {
+    "booster": ["gbtree"],
+    "objective": ["reg:squarederror", "binary:logistic", "multi:softprob", "multi:softmax"],
+    "updater_seq": ["grow_quantile_histmaker"],  # tree_method="hist", on the CPU
+    "multi_strategy": ["one_output_per_tree"],
+    "sampling_method": ["uniform"],
+    "monotone_constraints": ["()"],
+    "interaction_constraints": [""],
+    **{name: ["0"] for name in ("reg_alpha", "max_delta_step")},
+    **{name: ["1"] for name in ("eta", "colsample_bylevel", "num_target", "scale_pos_weight")},
+}
+
+
+def xgboost_dumps(model: Any, X: Any, y: Any, each: Listing = listed) -> list[Json]:
+    """One dump or, with three classes or more, one for each class."""
+    library, xgboost = version_of("xgboost", "XGBoost", (2, 0)), sys.modules["xgboost"]
+    booster = model.get_booster() if hasattr(model, "get_booster") else model
+    given = leaves_of(json.loads(booster.save_config()))
+    require(given, MODELLED)
+    if booster.num_boosted_rounds() != 1:
+        raise refuse("num_boost_round", booster.num_boosted_rounds())
+    if (missing := getattr(model, "missing", None)) is not None and missing == missing:
+        raise refuse("missing", missing)
+    if "c" in (booster.feature_types or ()):
+        raise refuse("enable_categorical", True)
+    p, n_forests = booster.num_features(), max(1, int(given["num_class"]))
+    rows, trees = numeric_rows(X, p, booster.feature_names), trees_of(booster)
+    table, n_trees = sys.modules["numpy"].array(rows), len(trees) // n_forests
+    classes = None if given["objective"].startswith("reg") else range(max(2, n_forests))
+    margins = booster.inplace_predict(table, predict_type="margin", validate_features=False)
+    starts, cuts = xgboost.QuantileDMatrix(table, max_bin=int(given["max_bin"])).get_quantile_cut()
+    edges = [cuts[starts[j] + 1 : starts[j + 1]].tolist() for j in range(p)]
+    steps = first_steps(given, n_forests)
+    sizes = [round(t["sum_hessian"][0] / steps[b // n_trees].hessian) for b, t in enumerate(trees)]
+    bags, sampling = bags_of(given, len(rows), sizes, n_forests)
+
+    def dump(label: int, targets: list[float]) -> Json:
+        step, part = steps[label], slice(label * n_trees, (label + 1) * n_trees)
+        arrays = each(lambda b: tree_arrays(trees[part][b], step, n_trees, bool(bags)), n_trees)
+        predictions = margins.reshape(len(rows), -1)[:, label].tolist()
+        growth = "best first" if given["grow_policy"] == "lossguide" else "breadth first"
+        plain = envelope(
+            library,
+            conventions={"preset": "XGBoost", "growth": growth},
+            settings=settings_of(given, step, p),
+            X=rows,
+            y=targets,
+            bin_edges=edges,
+            forest={"levels": [None] * p, "trees": arrays},
+            claims={"predictions": list(map(step.value, predictions))},
+            unchecked=[LINK] if classes else [],
+        )
+        return with_bags(plain, bags and bags[part], sampling, each)
+
+    return list(map(dump, range(n_forests), forest_targets(y, len(rows), classes, n_forests)))
+
+
+def leaves_of(config: Json) -> Json:
+    """Every setting in the nested configuration, by its own name."""
+    found = {}
+    for name, value in config.items():
+        found.update(leaves_of(value) if isinstance(value, dict) else {name: value})
+    return found
+
+
+def trees_of(booster: Any) -> list[Json]:
+    """The trees, class by class, as XGBoost's own arrays."""
+    learner = json.loads(booster.save_raw("json"))["learner"]
+    return list(learner["gradient_booster"]["model"]["trees"])
+
+
+def first_steps(given: Json, n_forests: int) -> list[Step]:
+    """Every tree starts from base_score: a mean, a probability, or a score for each class."""
+    bases = narrowed(list(map(float, given["base_score"].strip("[]").split(","))), "base_score")
+    if given["objective"].startswith("reg"):
+        return [Step(bases[0], bases[0])]
+    if n_forests == 1:
+        return [Step(log(bases[0] / (1 - bases[0])), bases[0], bases[0] * (1 - bases[0]))]
+    bases *= n_forests // len(bases)
+    shares = [exp(base) / sum(map(exp, bases)) for base in bases]
+    return [Step(base, share, 2 * share * (1 - share)) for base, share in zip(bases, shares)]
+
+
+def settings_of(given: Json, step: Step, p: int) -> Json:
+    """The limits, with each fraction of the features as a count, rounded down in float32."""
+
+    def count(name: str, total: int) -> int:
+        (fraction,) = narrowed([float(given[name])], name)
+        return max(1, int(narrowed([fraction * total], name)[0]))
+
+    offered = count("colsample_bytree", p)
+    return {
+        **step.settings(*(float(given[name]) for name in ("lambda", "gamma", "min_child_weight"))),
+        "features_per_tree": offered if offered < p else None,
+        "max_features": count("colsample_bynode", offered),
+        "max_depth": int(given["max_depth"]) or None,
+        "max_leaf_nodes": int(given["max_leaves"]) or None,
+    }
+
+
+def tree_arrays(tree: Json, step: Step, n_trees: int, counted: bool) -> Json:
+    """One tree. A leaf keeps its value where a branch keeps its threshold, divided by B."""
+    numbers = narrowed(tree["split_conditions"], "a threshold")
+    return {
+        "left": tree["left_children"],
+        "right": tree["right_children"],
+        "feature": tree["split_indices"],
+        "threshold": numbers,
+        "missing_left": list(map(bool, tree["default_left"])),
+        "value": [step.value(step.score + n_trees * number) for number in numbers],
+        "gain": [gain * step.hessian for gain in tree["loss_changes"]],
+        "draws": [round(total / step.hessian) for total in tree["sum_hessian"]]
+        if counted
+        else None,
+    }
+
+
+def bags_of(
+    given: Json, n: int, sizes: list[int], n_forests: int
+) -> tuple[Sequence[Any] | None, Json]:
+    """The bags, and how they were drawn: a coin for each row."""
+    if (rate := float(given["subsample"])) == 1:
+        return [[1] * n] * len(sizes) if set(sizes) == {n} else None, {"sampling": "given"}
+    xgboost, numpy = sys.modules["xgboost"], sys.modules["numpy"]
+    names = "subsample", "seed", "seed_per_iteration", "num_parallel_tree", "nthread"
+    settings = {name: given[name] for name in names}
+    settings.update(eta=1, reg_lambda=0, max_depth=0, max_bin=8 * BLOCK, base_score=BLOCK / 2)
+    n_trees = len(sizes) // n_forests
+
+    def fit(numbers: list[float]) -> Iterator[Leaves]:
+        column = numpy.array(numbers).reshape(-1, 1)
+        data = xgboost.DMatrix(column, column.repeat(n_forests, axis=1))  # a target for each class
+        for tree in trees_of(xgboost.train(settings, data, 1)):
+            nodes = zip(tree["left_children"], tree["split_conditions"], tree["sum_hessian"])
+            yield [(BLOCK / 2 + n_trees * v, size) for left, v, size in nodes if left < 0 and size]
+
+    return recovered_bags(n, sizes, fit), {"sampling": "coin flips", "rate": rate}

@@ -1,0 +1,175 @@
+"""The audit of one tree, from its member to all that the audit of the forest needs from it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from math import inf, isfinite, lcm
+
+from ...core.bootstrap import Bag
+from ...core.cuts import divide
+from ...core.exact import rounded
+from ...core.table import Row, Sample, Table
+from ...core.tree import Branch, Leaf, Tree
+from ...formats.forest import UNSTATED
+from ..dump import Member
+from ..findings import Finding, Report
+from .branches import check_branch, has_two_sides
+from .budget import passed_over
+from .draws import Bets, Survey, check_recorded_draw
+from .hidden import check_without_bag
+from .leaves import check_classes, check_mean, check_stop, could_be_cut
+from .nodes import Grounds, Node, TreeAudit
+from .rivals import Rivals, Search
+
+
+@dataclass
+class TreeResult:
+    """What one tree adds to the audit of its forest."""
+
+    number: int
+    report: Report
+    bag: Bag | None
+    gains: list[Fraction | float]  # for each feature, the sum of its cuts' rounded gains
+    m: int = 0
+    draws_features: bool = False  # whether its nodes drew fewer features than it had
+    recorded: bool = False  # whether it says which
+    bets: Bets = field(default_factory=dict)
+    surveyed: int = 0
+    impurity: Fraction = Fraction(0)  # the scale for its importances
+    slack: Fraction = Fraction(0)
+    zero_gain_cuts: int = 0
+    zero_gain_stops: list[Finding] = field(default_factory=list)
+    answers: list[Leaf] | None = None  # for each training row; None if some leaf is unusable
+    new_answers: list[Leaf] | None = None  # for each of the claims' rows
+
+    def credit(self, feature: int, gain: Fraction) -> None:
+        """Add a cut's gain, as a double, to its feature."""
+        double = rounded(gain)
+        if self.gains[feature] != inf:
+            self.gains[feature] = self.gains[feature] + Fraction(double) if double < inf else inf
+
+
+def audit_tree(grounds: Grounds, numbered: tuple[int, Member]) -> TreeResult:
+    """Check every node of a tree, and find its answer for each row."""
+    audit, member, dump = TreeAudit(grounds, *numbered), numbered[1], grounds.dump
+    result = TreeResult(audit.number, audit.report, member.bag, [Fraction(0)] * len(dump.levels))
+    n_leaves = (len(member.tree) + 1) // 2
+    audit.report.checked.update(trees=1, cuts=n_leaves - 1, leaves=n_leaves)
+    check_size(audit, n_leaves)
+    if member.bag is None:
+        check_without_bag(audit)
+    elif audit.root.draws:
+        check_nodes(audit, result, budget_spent=n_leaves >= (dump.settings.max_leaf_nodes or inf))
+    else:
+        audit.report.cannot_check("the trees whose bags are empty")
+    if grounds.with_answers:
+        tree = with_shares_as_counts(member) if dump.voting == "soft" else member.tree
+        if can_answer(tree, dump.voting):
+            result.answers = result.new_answers = leaves_reached(tree, dump.X)
+            if "X" in dump.claims:
+                result.new_answers = leaves_reached(tree, dump.claims["X"])
+    return result
+
+
+def check_size(audit: TreeAudit, n_leaves: int) -> None:
+    """Does the tree keep to its number of leaves, and of features?"""
+    root = Node(audit, 0, 1, audit.root)
+    budget, offered = audit.settings.max_leaf_nodes, audit.settings.features_per_tree
+    if budget and n_leaves > budget:
+        root.add("leaf-budget", "a tree has too many leaves", n_leaves, f"at most {budget}")
+    if offered and len(audit.features) > offered:
+        facts = len(audit.features), f"at most {offered}"
+        advice = "Draw features_per_tree features once for each tree, and cut on no others."
+        root.add("feature-draw", "a tree uses too many features", *facts, advice=advice)
+    if audit.unnamed:
+        audit.report.cannot_check("the features that a tree was offered but never cut on")
+
+
+def check_nodes(audit: TreeAudit, result: TreeResult, budget_spent: bool) -> None:
+    """Walk the tree with its bag."""
+    search, survey = Search(audit), Survey(audit)
+    check_leaf = check_classes if audit.grounds.dump.classes else check_mean
+    contenders: dict[int, Node] = {}  # for the leaf budget
+    notes = []
+    for node in audit.nodes():
+        theirs = node.theirs
+        if theirs.draws != UNSTATED:
+            node.compare("bag", "a node's count of draws", theirs.draws, audit.draws(node.rows))
+        if isinstance(theirs, Leaf):
+            check_leaf(node, theirs)
+            if node.is_pure:
+                continue
+        rivals = Rivals(search, node)
+        if node.place in audit.member.drawn:
+            check_recorded_draw(node, rivals)
+        if survey.is_open and could_be_cut(node):
+            survey.look_at(node, rivals)
+        if isinstance(theirs, Branch):
+            if not has_two_sides(node, theirs.cut):
+                continue
+            gain = check_branch(node, theirs, rivals)
+            result.credit(theirs.cut.feature, gain)
+            result.zero_gain_cuts += not gain and not node.is_pure
+        elif not could_be_cut(node):
+            continue
+        elif not budget_spent:
+            notes.append(check_stop(node, rivals))
+        if budget_spent:
+            contenders[node.place] = node
+    for leaf, bar in passed_over(contenders, audit.conventions.growth):
+        check_stop(leaf, Rivals(search, leaf), bar)
+    root = Node(audit, 0, 1, audit.root)
+    result.impurity, result.slack = root.impurity, root.gain_slack * (node.depth + 1)
+    result.zero_gain_stops = [note for note in notes if note]
+    result.bets, result.surveyed, result.m = survey.finished(), survey.surveyed, audit.m
+    result.draws_features = audit.m < len(audit.features) + audit.unnamed
+    result.recorded = bool(audit.member.drawn)
+
+
+def core_figures(grounds: Grounds, numbered: tuple[int, Member], gains: bool) -> TreeResult:
+    """A tree's gains, or else its bets, worked out again by core to confirm a fault."""
+    audit = TreeAudit(replace(grounds, screened=False), *numbered)
+    result = TreeResult(audit.number, audit.report, None, [Fraction(0)] * len(grounds.dump.levels))
+    search, survey = Search(audit), Survey(audit)
+    for node in audit.nodes():
+        if not gains and could_be_cut(node):
+            survey.look_at(node, Rivals(search, node))
+        if gains and isinstance(node.theirs, Branch) and has_two_sides(node, node.theirs.cut):
+            result.credit(node.theirs.cut.feature, node.gain)
+    result.bets, result.surveyed, result.m = survey.finished(), survey.surveyed, audit.m
+    return result
+
+
+def can_answer(tree: Tree, voting: str) -> bool:
+    """Whether every leaf holds something that can be averaged."""
+    leaves = [node for node in tree if isinstance(node, Leaf)]
+    return all(any(leaf.counts) if voting == "soft" else isfinite(leaf.value) for leaf in leaves)
+
+
+def with_shares_as_counts(member: Member) -> Tree:
+    """The tree with leaves that vote softly by their counts or, lacking those, their shares."""
+    tree = list(member.tree)
+    for place, leaf in enumerate(tree):
+        if isinstance(leaf, Leaf):
+            counts, shares = leaf.counts, member.shares.get(place, ())
+            if not counts and all(0 <= share <= 1 for share in shares):
+                ratios = [share.as_integer_ratio() for share in shares]
+                scale = lcm(*(denominator for _, denominator in ratios))
+                counts = tuple(top * (scale // bottom) for top, bottom in ratios)
+            tree[place] = Leaf(sum(counts), leaf.value, counts)
+    return tree
+
+
+def leaves_reached(tree: Tree, rows: Sequence[Row]) -> list[Leaf]:
+    """The leaf that each row reaches, found by passing all the rows down together."""
+    reached: dict[int, Leaf] = {}
+    waiting = [(0, Sample(Table(rows, ()), dict.fromkeys(range(len(rows)), 1)))]
+    while waiting:
+        place, sample = waiting.pop()
+        if isinstance(node := tree[place], Leaf):
+            reached.update(dict.fromkeys(sample.draws, node))
+        elif sample.draws:
+            waiting += zip((node.left, node.right), divide(sample, node.cut))
+    return [reached[row] for row in range(len(rows))]
