@@ -43,7 +43,9 @@ def variance_components(
         running = [[total / k for k, total in enumerate(accumulate(each), 1)] for each in by_set]
         curves.append([sample_variance(across_sets) for across_sets in zip(*running)])
         within.append(mean([sample_variance(each) for each in by_set]))
-        biases.append((mean([means[-1] for means in running]) - truth) ** 2 - curves[-1][-1] / n_sets)
+        biases.append(
+            (mean([means[-1] for means in running]) - truth) ** 2 - curves[-1][-1] / n_sets
+        )
     variances = [mean(over_points) for over_points in zip(*curves)]
     shared = max(0.0, variances[-1] - mean(within) / n_members)
     s2 = shared + mean(within)

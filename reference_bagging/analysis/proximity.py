@@ -11,7 +11,8 @@ from statistics import median
 
 from ..core.bootstrap import Bag
 
-MAD_TO_SD = 1.4826  # makes a median absolute deviation estimate a normal standard deviation
+# These make a median and a mean absolute deviation estimate a normal standard deviation.
+MAD_TO_SD, MEAN_TO_SD = 1.4826, 1.2533
 
 
 def proximities(
@@ -54,7 +55,7 @@ def nearest(proximity: dict[int, float], count: int) -> list[tuple[int, float]]:
     return [(row, proximity[row]) for row in rows]
 
 
-def outlier_scores(by_row: Iterator[dict[int, float]], labels: Sequence[int]) -> list[float | None]:
+def outlier_scores(by_row: Iterator[dict[int, float]], labels: Sequence[int]) -> list[float]:
     """Breiman's measure of how far each row lies from the rest of its class.
 
     [outlier-score] raw_i = n / (1 + sum of prox(i, j)^2 over the other rows j of i's class)
@@ -66,11 +67,14 @@ def outlier_scores(by_row: Iterator[dict[int, float]], labels: Sequence[int]) ->
         raw.append(len(labels) / fsum([1, *squares]))
         of_class.setdefault(label, []).append(raw[-1])
     centres = {label: median(values) for label, values in of_class.items()}
-    spreads = {
-        label: MAD_TO_SD * median([abs(value - centres[label]) for value in values])
-        for label, values in of_class.items()
-    }
-    return [
-        (value - centres[label]) / spreads[label] if spreads[label] else None
-        for value, label in zip(raw, labels)
-    ]
+    spreads = {label: spread_of(values, centres[label]) for label, values in of_class.items()}
+    return [(value - centres[label]) / spreads[label] for value, label in zip(raw, labels)]
+
+
+def spread_of(values: Sequence[float], centre: float) -> float:
+    """The unit of a class's scores. In a cleanly separated class, most values are equal.
+
+    [outlier-score] if that denominator is 0, take 1.2533 mean |raw - median|; if that is 0 too, 1
+    """
+    distances = [abs(value - centre) for value in values]
+    return MAD_TO_SD * median(distances) or MEAN_TO_SD * (fsum(distances) / len(values)) or 1.0

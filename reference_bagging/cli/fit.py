@@ -12,7 +12,8 @@ from ..plots.summary_tables import summary_text
 from ..tables.reading import read_csv
 from ..tables.training_file import Table
 from .forest_options import OPTIONS, add_forest_options, unfitted_model
-from .options import add_csv_options, check_outputs, dialect_of
+from .options import add_csv_options, dialect_of
+from .outputs import add_force_option, check_outputs, check_replaceable
 from .terminal import Progress, notice
 
 COLUMN_OPTIONS = "task", "ignore", "keep", "categorical", "weights", "groups"
@@ -28,6 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--save", metavar="MODEL", help="write the fitted model, for predict and export")
     add("--report", metavar="PAGE", help="write the results and figures as one HTML page")
     add("--json", action="store_true", help="print the results as JSON")
+    add_force_option(parser)
     add_forest_options(parser)
 
     add = parser.add_argument_group(
@@ -63,6 +65,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     """Read, fit, and report."""
     check_outputs([options.save, options.report], [options.data, options.test])
+    check_replaceable(options.save, "saved model", options.force)
+    check_replaceable(options.report, "report", options.force)
     reading = {"notice": notice, **dialect_of(options)}
     choices = {name: getattr(options, name) for name in COLUMN_OPTIONS}
     table = read_csv(options.data, options.target, **choices, **reading)

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import io
-import os
+import signal
 import sys
 from argparse import ArgumentParser
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from importlib import import_module
 
 from .. import __version__
 from ..errors import InputError, WorkerError
-from .terminal import notice
+from .terminal import abandon, notice
 
 COMMANDS = {
     "fit": "bag trees on a CSV file; print the OOB error and what matters",
     "predict": "apply a saved model to a CSV file",
+    "inspect": "read a saved model: partial dependence, importance, nearest rows, outliers",
     "export": "turn a saved model into one Python or C file",
     "audit": "check another implementation's forest, node by node",
     "conform": "run the conformance vectors, or a search for faults, against a program",
@@ -24,7 +26,7 @@ COMMANDS = {
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Exit status: 0 fine, 1 faults found, 2 bad input, 3 the run failed, 130 interrupted."""
+    """Exit status: 0 fine, 1 faults found, 2 bad input, 3 the run failed, 128 + a signal."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -40,12 +42,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser.parse_args(arguments)
     options.arguments = arguments
     try:
-        status: int = options.run(options)
-        sys.stdout.flush()
+        with ended_by_exception():
+            check_streams(arguments)
+            status: int = options.run(options)
+            sys.stdout.flush()
         return status
-    except BrokenPipeError:  # the reader, such as head, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+    except BrokenPipeError:  # the reader, such as head, has left; the result was not delivered
+        abandon(sys.stdout)
+        return 141
     except InputError as error:
         return failure(str(error), 2)
     except OSError as error:
@@ -56,9 +60,49 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return failure("out of memory", 3)
     except KeyboardInterrupt:
         return failure("interrupted", 130)
+    except Terminated as signalled:
+        return failure("terminated", 128 + signalled.args[0])
+
+
+class Terminated(BaseException):
+    """A signal asked us to end."""
+
+
+def terminate(number: int, _: object) -> None:
+    """Handle such a signal."""
+    raise Terminated(number)
+
+
+@contextmanager
+def ended_by_exception() -> Iterator[None]:
+    """Make a request to end unwind the stack, so that no worker, peer or partial file is left."""
+    handled = []
+    with suppress(ValueError):  # only the main thread may set handlers
+        for number in signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM):
+            if signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, terminate)
+                handled.append(number)
+    try:
+        yield
+    finally:
+        for number in handled:
+            signal.signal(number, signal.SIG_DFL)
+
+
+def check_streams(arguments: list[str]) -> None:
+    """Python gives None for a stream that was closed before it started."""
+    if sys.stdout is None:
+        raise InputError("standard output is closed")
+    if sys.stdin is None and "-" in arguments:
+        raise InputError("standard input is closed")
 
 
 def failure(message: str, status: int) -> int:
     """Report why the command stopped."""
     notice(f"error: {message}")
+    try:
+        if sys.stdout is not None:
+            sys.stdout.flush()
+    except OSError:
+        abandon(sys.stdout)
     return status

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-import os
-import shutil
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from collections.abc import Iterable, Sequence
-from tempfile import TemporaryDirectory
 from typing import Any
 
-from ..errors import InputError
 from ..tables.dates import ORDERS
+from .outputs import check_outputs as check_outputs
 
 
 def add_csv_options(parser: ArgumentParser) -> None:
@@ -58,31 +54,3 @@ def number_or_word(text: str) -> int | float | str:
         except ValueError:
             continue
     return text
-
-
-def check_outputs(outputs: Sequence[str | None], inputs: Sequence[str | None]) -> None:
-    """Refuse, before the work, an output that cannot be written or would replace another file."""
-    taken = {os.path.realpath(path) for path in inputs if path}
-    for path in filter(None, outputs):
-        real = os.path.realpath(path)
-        if real in taken:
-            raise InputError(f"{path} is already used by this command and would be overwritten")
-        if os.path.isdir(real) or not os.path.isdir(os.path.dirname(real)):
-            raise InputError(f"cannot write {path}: it must be a file in a folder that exists")
-        taken.add(real)
-
-
-def write_in_pieces(path: str, pieces: Iterable[str]) -> None:
-    """Write text as it comes, beside the file, and rename it only once it is all there."""
-    target = os.path.realpath(path)
-    if os.path.exists(target) and not os.path.isfile(target):
-        raise InputError(f"cannot write {path}: it is not an ordinary file")
-    with TemporaryDirectory(".part", dir=os.path.dirname(target)) as folder:
-        partial = os.path.join(folder, "output")
-        with open(partial, "w", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
-            file.writelines(pieces)
-            file.flush()
-            os.fsync(file.fileno())
-        if os.path.exists(target):
-            shutil.copymode(target, partial)
-        os.replace(partial, target)

@@ -77,7 +77,9 @@ def require_oob(job: Job, name: str, choice: str) -> None:
     plan = job.bags.plan
     takes_every_row = plan is not None and not plan.replace and plan.n_draws == plan.n_units
     if not job.with_oob or job.bags.n_rows < 2 or takes_every_row:
-        raise ParameterError(name, f"{choice!r} needs oob_score=True and bags that leave rows out")
+        raise ParameterError(
+            name, f"{choice!r} needs oob_score=True and bags that leave some rows out"
+        )
 
 
 def oob_results(job: Job, tally: engine.OobTally) -> OobResults:

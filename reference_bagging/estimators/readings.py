@@ -84,8 +84,8 @@ class ErrorBars:
         needed = uncertainty.members_for_error_bars(n_rows, method) if corrected else 2
         if n_members < needed:
             raise InputError(
-                f"error bars from {n_members:,} members would be mostly noise; "
-                f"with {n_rows:,} rows they need at least {needed} members"
+                f"error bars on {n_rows:,} rows need at least {needed} members, "
+                f"or they are mostly noise; this model has {n_members}"
             )
         self.omitting = [] if method == "infinitesimal" else uncertainty.members_omitting(bags)
         self.drawing = [] if method == "jackknife" else uncertainty.members_drawing(bags)
@@ -130,7 +130,7 @@ def nearest_rows(fit: Fit, X: Any, y: Any, count: int, oob: bool) -> list[list[t
     return [proximity.nearest(others, count) for others in proximities(fit, X, y, oob)]
 
 
-def outlier_scores(fit: Fit, X: Any, y: Any, oob: bool) -> list[float | None]:
+def outlier_scores(fit: Fit, X: Any, y: Any, oob: bool) -> list[float]:
     """Each row's score within its class or, for a regressor, among all the rows."""
     labels = [int(label) if fit.classes else 0 for label in fit.test_table(X, y).y]
     return proximity.outlier_scores(proximities(fit, X, y, oob), labels)

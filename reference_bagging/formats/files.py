@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Iterable
 from math import isfinite
 from typing import Any, Union
 
@@ -13,17 +14,17 @@ Path = Union[str, "os.PathLike[str]"]
 LARGEST_JSON = 2**30  # bytes
 
 
-def write_whole(path: Path, text: str) -> None:
+def write_whole(path: Path, text: str | Iterable[str]) -> None:
     """Write beside the file and rename, so that a failure leaves what was there before."""
-    if os.path.exists(path) and not os.path.isfile(path):
-        raise InputError(f"cannot write {os.fspath(path)}: it is not an ordinary file")
+    if not os.path.basename(path) or (os.path.exists(path) and not os.path.isfile(path)):
+        raise InputError(f"cannot write {os.fspath(path)!r}: it does not name an ordinary file")
     target = os.path.realpath(path)
     partial = f"{target}.{os.urandom(4).hex()}.part"
     try:
         with open(partial, "x", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
             if os.path.exists(target):
                 os.chmod(partial, os.stat(target).st_mode)
-            file.write(text)
+            file.writelines([text] if isinstance(text, str) else text)
             file.flush()
             os.fsync(file.fileno())
         os.replace(partial, target)

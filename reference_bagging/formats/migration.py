@@ -70,6 +70,7 @@ def oob(results: Field, classes: list[Any] | None) -> dict[str, Any]:
     return {
         **figures,
         "predictions": [place_of[row.one_of(labels)] for row in results["oob_prediction"].items()],
-        "shares": [counts_to_json(dict(enumerate(row))) for row in shares],
+        "shares": list(range(len(shares))),
+        "share_table": [counts_to_json(dict(enumerate(row))) for row in shares],
         "confusion": [counts_to_json(dict(enumerate(row))) for row in confusion],
     }

@@ -17,9 +17,11 @@ def counts_to_json(by_class: Mapping[int, float]) -> list[float]:
 
 
 def oob_to_json(oob: OobResults) -> dict[str, Any]:
-    """Plain data."""
-    shares, confusion = (list(map(counts_to_json, rows)) for rows in (oob.shares, oob.confusion))
-    return {**vars(oob), "shares": shares, "confusion": confusion}
+    """Plain data. Rows often have the same shares, so each gives a place in a table of them."""
+    distinct: dict[tuple[float, ...], int] = {}
+    places = [distinct.setdefault(tuple(counts_to_json(row)), len(distinct)) for row in oob.shares]
+    confusion = list(map(counts_to_json, oob.confusion))
+    return {**vars(oob), "shares": places, "share_table": list(distinct), "confusion": confusion}
 
 
 def classes_and_amounts(field: Field, n_classes: int) -> tuple[list[int], Field]:
@@ -43,7 +45,9 @@ def read_shares(field: Field, n_classes: int) -> dict[int, float]:
 
 def read_oob(field: Field, n_rows: int, n_classes: int, n_trees: int) -> OobResults:
     """What `oob_to_json` wrote."""
-    field.mapping(["predictions", "curve", "score", "shares", "confusion", "residuals"])
+    field.mapping(
+        ["predictions", "curve", "score", "shares", "share_table", "confusion", "residuals"]
+    )
     curve, score = field["curve"].numbers(n_trees), field["score"].optional(Field.number)
     if not n_classes:
         residuals = field["residuals"].optional(lambda values: values.numbers(gap=0.0))
@@ -52,6 +56,7 @@ def read_oob(field: Field, n_rows: int, n_classes: int, n_trees: int) -> OobResu
         label.optional(lambda place: place.whole(0, n_classes - 1))
         for label in field["predictions"].items(n_rows)
     ]
-    shares = [read_shares(row, n_classes) for row in field["shares"].items(n_rows)]
+    table = [read_shares(row, n_classes) for row in field["share_table"].items()]
+    shares = [table[place] for place in field["shares"].wholes(n_rows, 0, len(table) - 1)]
     confusion = [read_counts(row, n_classes) for row in field["confusion"].items(n_classes)]
     return OobResults(predictions, curve, score, shares, confusion)

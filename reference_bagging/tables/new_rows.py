@@ -42,8 +42,8 @@ def feature_places(records: Records, columns: Columns, beside: int | None = None
 
 def new_rows(
     records: Records, places: Sequence[int], columns: Sequence[Column]
-) -> Iterator[tuple[list[str], list[Any]]]:
-    """Each record's own cells, and the values that it has at these places."""
+) -> Iterator[tuple[int, list[str], list[Any]]]:
+    """Each record's line, its cells, and the values that it has at these places."""
     numeric = [place for place, column in zip(places, columns) if column.kind in NUMERIC]
     dated = [place for place, column in zip(places, columns) if column.kind == "date"]
     head, numbers = records.peek(LOOK_AHEAD), records.number_reader()
@@ -72,7 +72,7 @@ def new_rows(
                 warned.add(place)
                 unseen = CellError(f"training never saw {brief(cells[place])}")
                 records.notice(records.located(line, place, unseen))
-        yield cells, row
+        yield line, cells, row
 
 
 class Unseen(str):

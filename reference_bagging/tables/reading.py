@@ -109,7 +109,7 @@ def further_file(
     header, task = records.header, "regression" if classes is None else "classification"
     if target is None:
         places = feature_places(records, columns)
-        rows = [row for _, row in new_rows(records, places, columns.columns)]
+        by_line = {line: row for line, _, row in new_rows(records, places, columns.columns)}
         records.report_empty_rows()
         y = None
     else:
@@ -118,13 +118,14 @@ def further_file(
         places = [*feature_places(records, columns, beside=place), place]
         labels = tuple(level_of(plain(label)) for label in classes or ())
         described = Column("number") if classes is None else Column("category", labels)
-        every = [row for _, row in new_rows(records, places, [*columns.columns, described])]
-        rows = [row for row in every if row[-1] is not None]
-        if not rows:
+        every = list(new_rows(records, places, [*columns.columns, described]))
+        by_line = {line: row for line, _, row in every if row[-1] is not None}
+        if not by_line:
             raise InputError(f"{records.source} has no row with a value for {target!r}")
-        if dropped := len(every) - len(rows):
+        if dropped := len(every) - len(by_line):
             records.notice(f"{records.source}: dropped {dropped} row(s) without a target")
         as_given = dict(zip(labels, classes or ()))
-        y = [as_given.get(label, label) for label in (row.pop() for row in rows)]
+        y = [as_given.get(label, label) for label in (row.pop() for row in by_line.values())]
+    rows = list(by_line.values())
     X = rows if columns.names is None else named_rows(columns, rows)
-    return Table(X, y, target, task, columns, header)
+    return Table(X, y, target, task, columns, header, lines=list(by_line))

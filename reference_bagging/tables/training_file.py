@@ -47,6 +47,7 @@ class Table:
     weights: list[float] | None = field(default=None, repr=False)
     groups: list[str] | None = field(default=None, repr=False)
     notices: list[str] = field(default_factory=list)
+    lines: Sequence[int] = field(default=(), repr=False)  # of each row, if it was read with like=
 
     def __iter__(self) -> Iterator[Any]:
         return iter((self.X, self.y))

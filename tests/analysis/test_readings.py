@@ -3,7 +3,7 @@
 import math
 import random
 from fractions import Fraction
-from statistics import median
+from statistics import fmean, median
 
 import pytest
 from hypothesis import assume, given
@@ -77,7 +77,8 @@ def test_proximities_and_outliers_are_those_of_the_full_table(case, oob, count):
     for i, score in enumerate(model.outlier_scores(case.X, case.y, oob)):
         centre = median(raw[j] for j in peers[i])
         spread = 1.4826 * median(abs(raw[j] - centre) for j in peers[i])
-        assert score == ((raw[i] - centre) / spread if spread else None)
+        spread = spread or 1.2533 * fmean(abs(raw[j] - centre) for j in peers[i])
+        assert score == ((raw[i] - centre) / spread if spread else 0)
 
 
 @given(cases())

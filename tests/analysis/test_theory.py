@@ -168,7 +168,7 @@ def test_measured_variance_follows_the_formula_and_rho_falls_with_m():
             lambda: (
                 BaggingRegressor(n_estimators=1).fit([[1], [2]], [1, 2]).predict_variance([[1]])
             ),
-            "number of members",
+            "need at least 43 members",
         ),
         (
             lambda: BaggingRegressor(max_samples=1).fit([[1], [2]], [1, 2]).predict_variance([[1]]),

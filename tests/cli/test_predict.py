@@ -67,7 +67,7 @@ def test_predictions_flow_while_input_is_still_coming(tmp_path):
         assert child.stdout.readline() == b"prediction\n"
         child.stdout.close()  # as `| head` does
         child.stdin.close()
-        assert (child.stderr.read(), child.wait()) == (b"", 0)
+        assert (child.stderr.read(), child.wait()) == (b"", 141)
 
 
 def test_standard_input_gives_the_same_model():

@@ -5,6 +5,7 @@ import pytest
 
 import reference_bagging as rb
 from reference_bagging import InputError
+from reference_bagging.estimators.learners import LeastSquares
 
 from ..support import column
 
@@ -28,11 +29,11 @@ def refused(message):
         (["ab", "cd"], [0, 1], "X[0], a row of X, must be a list"),
         ([[1, 2], [3]], [0, 1], "X[1] has 1 values, but 2"),
         (X, [0, 1], "X has 4 rows, but y has 2"),
-        ([[1], [math.inf]], [0, 1], "X[1][0] is inf"),
-        ([[1], [10**400]], [0, 1], "X[1][0] is 1000"),
-        ([[1], ["2"]], [0, 1], "X[1][0] is '2', but this column holds finite numbers"),
-        ([["a"], [2]], [0, 1], "X[1][0] is 2, but this column holds text"),
-        ([[1], [[2]]], [0, 1], "X[1][0] is [2]"),
+        ([[1], [math.inf]], [0, 1], "X[1][0]: inf is out of place"),
+        ([[1], [10**400]], [0, 1], "X[1][0]: 1000"),
+        ([[1], ["two"]], [0, 1], "X[1][0]: 'two' is not a finite number"),
+        ([["a"], [2]], [0, 1], "X[1][0]: 2 is out of place among text"),
+        ([[1], [[2]]], [0, 1], "X[1][0]: [2] is a list"),
         ([{"a": 1}, {"b": 2}], [0, 1], "X[1] has no column 'a'"),
         ([{"a": 1}, {"a": 2, "b": 2}], [0, 1], "X[0] has no column 'b'"),
         ([{"a": 1}, [2]], [0, 1], "X[0] is a dict, but X[1]"),
@@ -141,6 +142,6 @@ def test_no_seed_means_a_fresh_one_that_is_recorded():
 
 
 def test_many_rows_are_predicted_as_single_rows_are(monkeypatch):
-    monkeypatch.setattr("reference_bagging.estimators.base.ANSWERS_AT_ONCE", 600)
-    model = rb.BaggingRegressor(n_estimators=10).fit(column(*range(30)), range(30))
+    monkeypatch.setattr("reference_bagging.record.ANSWERS_AT_ONCE", 600)
+    model = rb.BaggingRegressor(LeastSquares(), 10).fit(column(*range(30)), range(30))
     assert model.predict(column(*range(130))) == [model.predict([[x]])[0] for x in range(130)]

@@ -1,10 +1,7 @@
 import gc
 import multiprocessing
-import os
-import signal
-import subprocess
+import pickle
 import sys
-import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
@@ -13,8 +10,9 @@ import pytest
 import reference_bagging as rb
 from reference_bagging.estimators.learners import LeastSquares
 
+from .. import worker_faults
 from ..benchmarks.common import table
-from ..support import COMMAND, DATA, ROOT, run
+from ..support import COMMAND, DATA, run
 
 X, y = table(40, 5, kind="categories")
 
@@ -69,61 +67,37 @@ def test_bad_settings(setting):
         results(**setting)
 
 
-def running_in_group(leader):
-    found = []
-    for path in Path("/proc").glob("[0-9]*/stat"):
-        try:
-            state, _, group, *_ = path.read_text().rpartition(")")[2].split()
-        except OSError:
-            continue
-        found += [int(path.parent.name)] * (int(group) == leader and state != "Z")
-    return found
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
 @pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="reads /proc")
-@pytest.mark.parametrize(
-    ("how", "status", "message"),
-    [
-        ("Ctrl-C", 130, "error: interrupted\n"),
-        ("worker", 3, "error: a worker process died"),
-        ("parent", -9, ""),
-    ],
-)
-def test_an_hour_long_fit_ends_promptly_and_leaves_nothing(how, status, message, tmp_path):
-    job = ["fit", DATA / "boston_train.csv", "--target", "medv", "--trees", "900000", "--jobs", "2"]
-    with subprocess.Popen(
-        [*COMMAND, *job, "--save", tmp_path / "m"],
-        cwd=ROOT,
-        stderr=subprocess.PIPE,
-        text=True,
-        start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as child:
-        try:
-            eventually(lambda: len(running_in_group(child.pid)) >= 3)
-            time.sleep(0.5)
-            if how == "Ctrl-C":
-                os.killpg(child.pid, signal.SIGINT)
-            else:
-                os.kill(
-                    child.pid if how == "parent" else max(running_in_group(child.pid)),
-                    signal.SIGKILL,
-                )
-            assert child.wait(30) == status
-            eventually(lambda: not running_in_group(child.pid))
-        finally:
-            for pid in running_in_group(child.pid):
-                os.kill(pid, signal.SIGKILL)
-        complaint = child.stderr.read()
-    assert (complaint.startswith(message), "Traceback" in complaint) == (True, False)
-    assert list(tmp_path.iterdir()) == []
+@pytest.mark.parametrize("fault", worker_faults.FAULTS)
+def test_an_hour_long_fit_ends_promptly_and_leaves_nothing(fault):
+    worker_faults.cause(fault, delay=0, while_sending=True)
+
+
+def test_inside_a_daemonic_worker_the_fit_stays_in_that_process():
+    with multiprocessing.Pool(1) as pool:
+        assert pool.apply(results, (), {"n_jobs": 2}) == results()
+
+
+@pytest.mark.parametrize("refusal", [OSError(38, "not implemented"), ImportError()])
+def test_where_no_process_can_start_the_fit_stays_in_this_one(refusal, monkeypatch):
+    def refuse(_):
+        raise refusal
+
+    monkeypatch.setattr(multiprocessing.Process, "start", refuse)
+    assert results(n_jobs=2) == results()
+
+
+def test_a_model_with_an_executor_can_be_pickled():
+    with ThreadPoolExecutor(1) as pool:
+        model = rb.BaggingRegressor(n_estimators=3, executor=pool).fit(X, y)
+    assert pickle.loads(pickle.dumps(model)).predict(X) == model.predict(X)
+    assert model.executor is pool
+
+
+def test_an_error_in_a_worker_comes_back_as_itself():
+    with pytest.raises(rb.InputError, match="LeastSquares needs numbers"):
+        rb.BaggingRegressor(LeastSquares(), 4, n_jobs=2).fit(X, y)
+    assert multiprocessing.active_children() == []
 
 
 @pytest.mark.parametrize("enabled", [False, True])

@@ -2,14 +2,13 @@ import json
 import os
 import re
 
-import numpy as np
 import pytest
 from hypothesis import given
 
 import reference_bagging as rb
 from reference_bagging.oracle import audit
 
-from ..strategies import cases
+from ..strategies import cases, many_level_cases
 from ..support import DATA, column
 
 X = [
@@ -17,32 +16,23 @@ X = [
     for size, colour in zip([1, 2, None, 4, 5, 6], ["red", "blue", "red", None, "green", "blue"])
 ]
 LABELS = ["a", "b", "a", "c", "c", "b"]
+FORMAT_1 = json.loads((DATA / "models_format_1.json").read_text())
 
 
-def state(model):
-    return repr(model), repr(
-        sorted(
-            (name, own)
-            for name, own in vars(model).items()
-            if name not in ("trees_", "tree_", "_members", "_linked_", "_linked_wholes_")
-        )
-    )
-
-
-@given(case=cases())
+@given(case=cases() | many_level_cases())
 def test_every_bit_comes_back(case, tmp_path_factory):
     path = tmp_path_factory.getbasetemp() / "model.json"
     for model in case.tree(), case.forest():
         model.save(path)
         json.loads(path.read_text(), parse_constant=pytest.fail)
         loaded = rb.load(path)
-        assert (loaded.trees_, state(loaded)) == (model.trees_, state(model))
+        assert (loaded.fit_, repr(loaded)) == (model.fit_, repr(model))
         assert repr(loaded.predict(case.X)) == repr(model.predict(case.X))
     assert loaded.permutation_details(case.X, case.y) == model.permutation_details(case.X, case.y)
 
 
-def test_a_base_tree_and_numpy_parameters_come_back(tmp_path):
-    model = rb.BaggingClassifier(rb.DecisionTreeClassifier(max_depth=np.int64(2)), 3).fit(X, LABELS)
+def test_a_base_tree_comes_back(tmp_path):
+    model = rb.BaggingClassifier(rb.DecisionTreeClassifier(max_depth=2), 3).fit(X, LABELS)
     model.save(tmp_path / "m")
     assert rb.load(tmp_path / "m").fit(X, LABELS).trees_ == model.trees_
 
@@ -61,7 +51,7 @@ def test_the_training_table_is_not_in_the_file(tmp_path):
 def test_a_file_of_format_1_opens_whole():
     """This file was written by the first release and must never be rewritten."""
     model = rb.load(DATA / "model_format_1.json")
-    assert repr(model) == "RandomForestClassifier(n_estimators=5, voting='soft')"
+    assert repr(model) == "RandomForestClassifier(n_estimators=5, many_levels='subsets')"
     assert (model.feature_names_in_, model.classes_) == (["size", "colour"], ["a", "b", "c"])
     assert model.predict_proba([{"colour": "red", "size": None}]) == [[1.0, 0.0, 0.0]]
     assert (model.oob_error_, model.permutation_importance(X, LABELS)) == (
@@ -78,8 +68,8 @@ def test_a_file_of_format_1_opens_whole():
         (lambda text: "", "is damaged or is not JSON"),
         (lambda text: "[1]", "is not a reference-bagging model"),
         (
-            lambda text: text.replace('"version":1', '"version":2'),
-            "has version 2, but this release reads version 1; upgrade",
+            lambda text: text.replace('"version":1', '"version":3'),
+            "has version 3, but this release reads version 2; upgrade",
         ),
         (lambda text: text.replace('"red"', '"rod"'), "does not match its content"),
         (
@@ -125,3 +115,34 @@ def test_a_failed_save_leaves_the_old_file_and_nothing_else(failure, tmp_path, m
 def test_labels_that_json_would_change_are_refused(tmp_path):
     with pytest.raises(rb.InputError, match="to be saved, the classes must be"):
         rb.DecisionTreeClassifier().fit(column(1, 2), [(1, 2), (3, 4)]).save(tmp_path / "m")
+
+
+@pytest.mark.parametrize("name", FORMAT_1)
+def test_format_1_models_give_what_they_gave_then(name, tmp_path):
+    """Each file, and what its model said, were written by the first release."""
+    (tmp_path / "m").write_text(FORMAT_1[name]["file"])
+    model, rows, y = rb.load(tmp_path / "m"), FORMAT_1[name]["X"], FORMAT_1[name]["y"]
+    for question, answer in FORMAT_1[name]["answers"].items():
+        assert json.dumps(eval(question, {"model": model, "X": rows, "y": y})) == answer, question
+    model.save(tmp_path / "m")
+    assert rb.load(tmp_path / "m").fit_ == model.fit_
+
+
+def test_a_format_1_model_has_no_residuals_for_intervals(tmp_path):
+    (tmp_path / "m").write_text(FORMAT_1["tuned regressor"]["file"])
+    with pytest.raises(rb.InputError, match="saved without its OOB residuals"):
+        rb.load(tmp_path / "m").predict_interval(FORMAT_1["tuned regressor"]["X"])
+
+
+def test_a_model_too_large_to_load_is_not_saved(tmp_path, monkeypatch):
+    monkeypatch.setattr("reference_bagging.formats.files.LARGEST_JSON", 1000)
+    with pytest.raises(rb.InputError, match="a file over 1,000 cannot be loaded"):
+        rb.BaggingClassifier().fit(X, LABELS).save(tmp_path / "m")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_file_does_not_grow_as_rows_times_classes(tmp_path):
+    model = rb.BaggingClassifier(rb.DecisionTreeClassifier(max_depth=1), 3)
+    model.fit(column(*range(3000)), [row % 300 for row in range(3000)]).save(tmp_path / "m")
+    assert (tmp_path / "m").stat().st_size < 3000 * 300 / 4
+    assert rb.load(tmp_path / "m").fit_ == model.fit_

@@ -161,12 +161,16 @@ for n in 1, 2:
 
 NOT_FITTED = {"check_estimators_unfitted": "its error class cannot be ours without an import"}
 DRAWN = {"check_sample_weight_equivalence_on_dense_data": "weights are chances, not repeated rows"}
+LONE_TREES = {
+    rb.DecisionTreeRegressor: {},
+    rb.DecisionTreeClassifier: {"check_class_weight_classifiers": "it refuses a weight of 0.0001"},
+}
 
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("kind", KINDS)
 def test_scikit_learns_own_checks(kind):
-    excused = {**NOT_FITTED, **({} if "Tree" in kind.__name__ else DRAWN)}
+    excused = {**NOT_FITTED, **LONE_TREES.get(kind, DRAWN)}
     results = check_estimator(small(kind), on_fail=None, on_skip=None)
     failed = {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"}
     assert failed.keys() == excused.keys(), failed
