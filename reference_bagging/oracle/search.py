@@ -17,7 +17,7 @@ from hypothesis.strategies import SearchStrategy
 from ..errors import InputError, one_of, whole_number
 from ..formats.files import Path
 from .auditing import TOLERANCE, audit
-from .conformance.answers import CLAIM_NEEDS, mismatch
+from .conformance.answers import CLAIM_NEEDS, NO_FAULT, mismatch
 from .conformance.protocol import Implementation, LostError, dump_from
 from .conformance.reference import grown_by_engine, reference_reply
 from .conformance.requests import PLAN_FIELDS, Json, as_text, table_of, targets_of
@@ -51,7 +51,7 @@ class Failure:
     equation: str
     problem: str
     detail: str
-    expected: Json = field(default_factory=lambda: {"audit": ["no fault"]})
+    expected: Json = field(default_factory=NO_FAULT.copy)
 
     def __str__(self) -> str:
         X, y = table_of(self.request), targets_of(self.request)
@@ -173,7 +173,7 @@ def search(
         except LostError as error:
             return Failure(request, "protocol", "the program was lost", str(error))
 
-    extreme = implementation.conventions.x_precision == "float64"
+    extreme = "float32" not in vars(implementation.conventions).values()
     examples, rows = whole_number("examples", examples, 1), whole_number("rows", rows, SMALL_ROWS)
     large = examples // 10 if seeded else 0
     failure = smallest_failure(requests(capabilities, extreme), judge, examples - large, seed)

@@ -13,7 +13,7 @@ from typing import Any
 from hypothesis import strategies as st
 
 from ..errors import InputError
-from .conformance.requests import Json, request_for
+from .conformance.requests import Json, numbered, request_for
 
 Floats = st.SearchStrategy[float]
 Dataset = tuple[list[list[Any]], list[Any], list[list[int]]]  # X, y and some bags
@@ -173,8 +173,8 @@ def bag_plans(draw: st.DrawFn, y: list[Any], settings: Json, capabilities: Seque
     unit_of = list(range(len(y)))
     if sometimes("groups"):
         period = draw(st.integers(2, max(2, len(y) // 2)))
-        names = [(-row % period, label if "stratify" in plan else 0) for row, label in enumerate(y)]
-        unit_of = plan["groups"] = list(map(sorted(set(names)).index, names))
+        names = [(row % period, label if "stratify" in plan else 0) for row, label in enumerate(y)]
+        unit_of = plan["groups"] = numbered(names)
     if sometimes("weights"):
         choices = st.sampled_from([1.0, 0.0, 2.0, 6.0, 0.5, 0.1, 3e9, 1e-30])
         cycle = draw(st.lists(choices, min_size=1, max_size=min(5, max(unit_of) + 1)).filter(any))

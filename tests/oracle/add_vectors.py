@@ -3,7 +3,7 @@
 import json
 import random
 
-from reference_bagging.oracle.conformance.requests import request_for
+from reference_bagging.oracle.conformance.requests import numbered, request_for
 from reference_bagging.oracle.conformance.vectors import LEVELS, vector_for
 
 from ..support import ROOT, column
@@ -229,7 +229,7 @@ def bag_plan(rng, recipe, y):
         plan["stratify"] = True
     if "groups" in recipe:
         names = [(rng.randrange(4), label if plan else 0) for label in y]
-        units = plan["groups"] = [sorted(set(names)).index(name) for name in names]
+        units = plan["groups"] = numbered(names)
     if "weights" in recipe:
         weights = [1.0, *map(float, rng.choices(recipe["weights"], k=len(y)))]
         plan["weights"] = [weights[unit] for unit in units]

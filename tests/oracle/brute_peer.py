@@ -55,10 +55,17 @@ def grown(request, **options):
     return samples, brute.forest(X, y, samples, random_state=seed, **settings)
 
 
+def weightless(request):
+    return [i for i, weight in enumerate(request.get("weights") or ()) if float(weight) == 0]
+
+
 def reply_for(request, samples, trees):
     X, X_new, voting = decoded(request, "X"), decoded(request, "X_new"), request["voting"]
     classes = list(range(request["classes"])) or None
     y = [*map(int if classes else float, request["y"])]
+    bags = [[rows.count(i) for i in range(len(y))] for rows in samples]
+    absent = weightless(request)
+    samples = [rows + absent for rows in samples]  # so that they are never out of a bag
     unseen = brute.oob_predictions(trees, samples, X, classes, voting)
     claims = {
         "predictions": [brute.predict(trees, x, classes, voting) for x in X_new],
@@ -71,15 +78,13 @@ def reply_for(request, samples, trees):
             [*map(float, brute.shares(trees, x, classes, voting))] for x in X_new
         ]
     else:
-        error, variance = (
-            brute.exact_error(y, unseen, False),
-            brute.impurity("squared_error", y) / len(y),
-        )
+        error = brute.exact_error(y, unseen, False)
+        y = [target for i, target in enumerate(y) if i not in absent]
+        variance = brute.impurity("squared_error", y) / len(y)
         defined = error is not None and variance != 0
         claims["explained"] = brute.to_double(1 - error / variance) if defined else None
     if "tie_break" in request["settings"]:
         claims["permutation_importance"] = permutation_importance(request, samples, trees)
-    bags = [[rows.count(i) for i in range(len(y))] for rows in samples]
     return {"trees": [arrays(nodes, request) for nodes in trees], "bags": bags, "claims": claims}
 
 

@@ -23,7 +23,7 @@ def fit(message):
         else:
             bags.append(request.bags[member])
         tree = engine.grow(prepared, bags[-1], request.rules, key_for(seed, FEATURES, member))
-        rows = oob_rows(bags[-1])
+        rows = [row for row in oob_rows(bags[-1]) if row in request.counted]
         tally.add(rows, engine.answers(tree, [table.X[row] for row in rows], voting))
         packed.append(tree)
     trees, width = [*map(engine.unpack, packed)], len(table.X[0])

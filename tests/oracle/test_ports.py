@@ -1,5 +1,8 @@
 """Our own replies, and how the vectors and the search tell a wrong port from a right one."""
 
+from array import array
+from dataclasses import replace
+
 import pytest
 
 from reference_bagging.core import bootstrap, splits
@@ -9,6 +12,7 @@ from reference_bagging.oracle.conformance.reference import reference_reply
 from reference_bagging.oracle.conformance.requests import request_for
 from reference_bagging.oracle.conformance.runner import run_vectors
 from reference_bagging.oracle.conformance.vectors import bundled_vectors, read_vectors
+from reference_bagging.oracle.conventions import Conventions
 from reference_bagging.oracle.search import search
 
 from ..support import column
@@ -43,7 +47,7 @@ def test_many_vectors_draw_fewer_features_than_there_are():
         ("a signed modulo in a bag", [], "bootstrap"),
         ("weights not in lowest terms", ["weights"], "weighted-bag"),
         ("one key for all classes", ["gini", "hard", "stratify"], "stratified-bag"),
-        ("a group drawn twice counts once", ["groups"], "grouped-bag"),
+        ("a group drawn twice counts once", ["groups"], "bootstrap"),  # the bag is too small
     ],
 )
 def test_the_search_catches_a_wrong_port_and_saves_a_vector(name, more, equation, tmp_path):
@@ -81,6 +85,28 @@ def test_a_category_that_is_all_missing_gives_a_leaf():
     assert (reply["trees"][0]["left"], reply["claims"]["predictions"]) == ([-1], [2])
 
 
+def test_a_row_of_weight_zero_is_as_good_as_absent():
+    X, y, rest = column(1, 2, 3, 4, 5), [1, 2, 4, 8, 16], {"bags": None, "trees": 5}
+    without = reference_reply(request_for(X, y, RSS, **rest))["claims"]
+    rest.update(weights=[1.0] * 5 + [0.0], X_new=X)
+    request = request_for([*X, [6]], [*y, 99], {**RSS, "draws": 5}, **rest)
+    unseen = [*without["oob_predictions"], None]
+    assert reference_reply(request)["claims"] == {**without, "oob_predictions": unseen}
+
+
+@pytest.mark.parametrize(("slip", "outcome"), [(1, "pass"), (1.001, "fail")])
+def test_a_float32_library_is_held_to_its_own_precision(slip, outcome):
+    def fit(request):
+        reply = reference_reply(request)
+        rounded = array("f", [slip * value for value in reply["claims"]["predictions"]])
+        return {**reply, "claims": {"predictions": rounded.tolist()}}
+
+    narrow = replace(port(fit), conventions=Conventions(prediction_precision="float32"))
+    forests = [vector for vector in VECTORS if vector["id"].startswith("mean/forest")]
+    assert "fail" in outcomes(forests, fit)
+    assert {result.outcome for result in run_vectors(forests, narrow, 1e-9)} == {outcome}
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
@@ -91,7 +117,7 @@ def test_a_category_that_is_all_missing_gives_a_leaf():
         ({"weights": ["0", "0"]}, "not all 0"),
         ({"weights": ["1", "2"], "groups": [0, 0]}, "the same for all the rows of a group"),
         ({"weights": ["1", "2"], "settings": {**RSS, "sampling": "subsample"}}, "weights need"),
-        ({"groups": [1, 1]}, "skipping none"),
+        ({"groups": [0, 1], "bags": [[1, 1]]}, "bags must be null"),
         ({"stratify": True}, "stratify needs classes"),
         ({"settings": {**RSS, "max_features": 2}}, "max_features must be"),
         ({"settings": {**RSS, "ccp_alpha": 2}}, "ccp_alpha"),

@@ -25,6 +25,12 @@ WRONG_PORTS = {
     "class shares ignore weights": ("stratified-bag/weighted", bag_plans.stratified, "sum(part) for", "len(part) for"),
     "spare draws to the highest class": ("stratified-bag/tied", bag_plans.apportioned, "range(len(sizes))", "range(len(sizes))[::-1]"),
     "a group drawn twice counts once": ("grouped-bag/", bag_plans.drawn_rows, "for group in units", "for group in set(units)"),
+    "ten levels are many": ("many-levels/ten", levels.with_safe_categories, "<= FEW_LEVELS", "< FEW_LEVELS"),
+    "OOB rows judge the levels": ("many-levels/bag-rows", levels.with_safe_categories, "list(root.draws)", "list(range(len(table.y)))"),
+    "a fifth alone is too many": ("many-levels/a-fifth", levels.levels_predict, "> len(rows)", ">= len(rows)"),
+    "a quarter may be alone": ("many-levels/over-a-fifth", levels.levels_predict, "if 5 *", "if 4 *"),
+    "levels need gain nothing": ("many-levels/barely", levels.levels_predict, "Fraction(19, 20)", "1"),
+    "levels must gain a tenth": ("many-levels/just", levels.levels_predict, "Fraction(19, 20)", "Fraction(9, 10)"),
 }  # fmt: skip
 
 

@@ -26,20 +26,21 @@ CLAIM_NEEDS = {
     "permutation_importance": "seeded",
 }
 ANSWERS = [*CLAIM_NEEDS, "test_error", "root", "threshold", "leaves", "bags", "trees", "audit"]
+NO_FAULT = {"audit": ["no fault"]}
 
 
 def answer_in(dump: Dump, name: str, tolerance: float) -> Any:
     """The part of a reply that a vector asks about."""
-    tree = dump.forest.trees[0]
+    tree = dump.members[0].tree
     root = tree[0] if isinstance(tree[0], Branch) else None
     if name == "audit":
         faults = audit(dump, tolerance=tolerance).faults
-        return f"[{faults[0].equation}] {faults[0].problem}: {faults[0]}" if faults else "no fault"
+        return f"[{faults[0].equation}] {faults[0]}" if faults else "no fault"
     if name == "root" and root:
         seen = as_they_see_it(dump)
         drawn = [row for row, count in enumerate(dump.bags[0]) if count]
-        left = [row for row in drawn if path_of(seen.forest.trees[0], seen.X[row])[1] == root.left]
-        if dump.forest.levels[root.cut.feature] and drawn[0] not in left:
+        left = [row for row in drawn if path_of(seen.members[0].tree, seen.X[row])[1] == root.left]
+        if dump.levels[root.cut.feature] and drawn[0] not in left:
             left = sorted(set(drawn) - set(left))  # a category's two sides have no order
         return {"feature": root.cut.feature, "left": left}
     if name == "trees":

@@ -17,9 +17,8 @@ PROTOCOL = 1
 CAPABILITIES = [
     *["squared_error", "gini", "entropy", "hard", "soft", *LIMITS, "missing", "categories"],
     *["bags", "bootstrap", "probabilities", "oob", "importance", "seeded"],
-    *[*PLAN_FIELDS, "absent"],
+    *[*PLAN_FIELDS, "many_levels", "absent"],
 ]
-UNAUDITED = ["tie_break", "many_levels"]
 
 
 class LostError(Exception):
@@ -48,9 +47,7 @@ def introduced(greeting: Any, ask: Callable[[Json], Any]) -> Implementation:
 def dump_from(request: Json, reply: Any, implementation: Implementation) -> Dump:
     """The request and its reply, put together as a dump."""
     field, drawn = Field(reply, "reply"), request["bags"] is None
-    settings = {name: value for name, value in request["settings"].items() if name not in UNAUDITED}
-    if request.keys() & PLAN_FIELDS:
-        settings["sampling"] = "given"
+    settings = {name: value for name, value in request["settings"].items() if name != "tie_break"}
     document = {
         "format": FORMAT,
         "version": VERSION,
@@ -60,7 +57,11 @@ def dump_from(request: Json, reply: Any, implementation: Implementation) -> Dump
         "X": request["X"],
         "y": request["y"],
         "bags": field["bags"].listing(request["trees"]) if drawn else request["bags"],
+        "weights": request.get("weights"),
+        "strata": request["y"] if request.get("stratify") else None,
+        "groups": request.get("groups"),
         "tree_features": field["tree_features"].value,
+        "bin_edges": field["bin_edges"].value,
         "forest": {
             "levels": request["levels"],
             "classes": list(range(request["classes"])) or None,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from ...core import bagging, oob
 from ...core.aggregation import shares, support
@@ -47,11 +48,14 @@ def bags_of(request: Request) -> Sequence[Bag]:
 
 def claims_of(forest: bagging.Forest, request: Request) -> Json:
     """All that follows from the trees."""
-    table = request.table
+    given, rows = request.table, request.counted
+    table = replace(given, X=[given.X[row] for row in rows], y=[given.y[row] for row in rows])
+    forest = replace(forest, bags=[[bag[row] for row in rows] for bag in forest.bags])
     unseen = oob.oob_predictions(forest.trees, forest.bags, table.X, forest.voting)
+    unseen_by_row = dict(zip(rows, unseen))
     claims: Json = {
         "predictions": [bagging.predict(forest, row) for row in request.X_new],
-        "oob_predictions": unseen,
+        "oob_predictions": [unseen_by_row.get(row) for row in range(len(given.y))],
         "oob_error": oob.error(table.y, unseen, table.n_classes),
         "impurity_importance": bagging.impurity_importance(forest.trees, len(table.X[0])),
         "permutation_importance": bagging.permutation_importance(forest, table),

@@ -12,8 +12,9 @@ from ...core.bag_plans import BagPlan
 from ...core.bootstrap import Bag
 from ...core.rules import Rules
 from ...core.table import Row, Table
-from ...estimators.inputs import MOST_CLASSES, MOST_DRAWS
 from ...formats.fields import Field
+from ...tables.targets import MOST_CLASSES
+from ...tables.training import MOST_DRAWS
 from ..reading import LIMITS
 
 Json = dict[str, Any]
@@ -31,6 +32,7 @@ class Request:
     seed: int
     n_trees: int
     bags: Sequence[Bag] | BagPlan
+    counted: list[int]  # the rows that OOB figures are about: all but those of weight zero
 
 
 def as_text(value: Any) -> Any:
@@ -75,6 +77,12 @@ def request_for(X: list[list[Any]], y: list[Any], settings: Json, **rest: Any) -
     return dict(as_text(request))
 
 
+def numbered(names: Sequence[Any]) -> list[int]:
+    """Each row's group, as a number from 0 in order of first appearance."""
+    numbers: dict[Any, int] = {}
+    return [numbers.setdefault(name, len(numbers)) for name in names]
+
+
 def table_of(request: Json, name: str = "X") -> list[list[Any]]:
     """A request's rows as Python users write them: numbers, text and None."""
     return [
@@ -106,7 +114,7 @@ def needs_of(request: Json) -> list[str]:
         "absent": absent_levels or len(set(request["y"])) < request["classes"],
         "bags": request["bags"] not in (None, [[1] * len(request["y"])]),
         "bootstrap": request["bags"] is None,
-        **{name: name in request for name in PLAN_FIELDS},
+        **{name: request.get(name) for name in PLAN_FIELDS},
         **{name: True for name in settings if name in [*LIMITS, "many_levels"]},
         "seeded": "tie_break" in settings,
     }
@@ -128,6 +136,9 @@ def read_request(request: Field) -> Request:
     given = request["bags"].optional(
         lambda bags: [read_bag(bag, len(X)) for bag in bags.items(n_trees)]
     )
+    weights = request["weights"].optional(lambda field: read_weights(field, len(X)))
+    if given and any(request[name].value for name in PLAN_FIELDS):
+        raise request["bags"].error(f"must be null, to be drawn by {' or '.join(PLAN_FIELDS)}")
     return Request(
         table,
         read_rows(request["X_new"], levels),
@@ -135,7 +146,8 @@ def read_request(request: Field) -> Request:
         request["voting"].one_of(["hard", "soft"] if n_classes else ["mean"]),
         request["seed"].default(0).whole(),
         n_trees,
-        given or read_plan(request, table),
+        given or read_plan(request, table, weights),
+        [row for row in range(len(X)) if not weights or weights[row]],
     )
 
 
@@ -174,14 +186,12 @@ def read_rules(settings: Field, table: Table) -> Rules:
     )
 
 
-def read_plan(request: Field, table: Table) -> BagPlan:
+def read_plan(request: Field, table: Table, weights: list[int] | None) -> BagPlan:
     """How the bags are to be drawn."""
     n_rows, settings = len(table.y), request["settings"]
-    groups = request["groups"].optional(lambda field: field.wholes(n_rows, 0, n_rows - 1))
+    groups = request["groups"].optional(lambda field: numbered(field.wholes(n_rows, 0, n_rows)))
     unit_of = groups or range(n_rows)
     n_units = max(unit_of) + 1
-    if len(set(unit_of)) < n_units:
-        raise request["groups"].error("must number the groups from 0, skipping none")
 
     def by_unit(values: Sequence[int], field: Field) -> list[int]:
         shared = dict(zip(unit_of, values))
@@ -192,11 +202,11 @@ def read_plan(request: Field, table: Table) -> BagPlan:
     sampling = settings["sampling"].default("bootstrap").one_of(["bootstrap", "subsample"])
     replace = sampling == "bootstrap"
     n_draws = settings["draws"].default(n_units).whole(1, MOST_DRAWS if replace else n_units)
-    weights = strata = None
-    if request["weights"].value is not None:
+    if weights:
         if not replace:
             raise request["weights"].error('need "sampling": "bootstrap"')
-        weights = by_unit(read_weights(request["weights"], n_rows), request["weights"])
+        weights = by_unit(weights, request["weights"])
+    strata = None
     if request["stratify"].default(False).one_of([False, True]):
         if not table.n_classes:
             raise request["stratify"].error("needs classes")

@@ -8,12 +8,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from ...errors import InputError
-from ..conventions import Conventions
-from .answers import mismatch
+from ..conventions import PRECISIONS, Conventions
+from .answers import NO_FAULT, mismatch
 from .protocol import Implementation, LostError, dump_from
-from .requests import Json
+from .requests import Json, targets_of
 
 MOST_LOSSES_IN_A_ROW = 5
+LARGEST_FLOAT32 = 3.4e38
 OUTCOMES = ["pass", "fail", "error", "skip"]
 
 
@@ -33,6 +34,13 @@ class Result:
         return self.known != (self.outcome in ("fail", "error"))
 
 
+def needs_the_audit(conventions: Conventions) -> bool:
+    """Whether right answers may differ from a vector's in ways that it cannot list."""
+    rounds = [getattr(conventions, name) for name in PRECISIONS if name != "x_precision"]
+    tries_fewer = conventions.threshold in ("bin edge", "random")
+    return "float32" in rounds or tries_fewer or conventions.level_subsets == "sampled"
+
+
 def attempt(vector: Json, implementation: Implementation, tolerance: float) -> tuple[str, str]:
     """The outcome and its reason. LostError passes through."""
     if lacking := [need for need in vector["needs"] if need not in implementation.capabilities]:
@@ -40,6 +48,10 @@ def attempt(vector: Json, implementation: Implementation, tolerance: float) -> t
     for name in vector["assumes"]:
         if getattr(implementation.conventions, name) != (ours := getattr(Conventions(), name)):
             return "skip", f"assumes {name} is {ours}"
+    if vector["level"] == "mathematics" and needs_the_audit(implementation.conventions):
+        if max(map(abs, targets_of(vector["input"]))) > LARGEST_FLOAT32:
+            return "skip", "has targets that are too large for float32"
+        vector = {**vector, "expected": NO_FAULT}
     reply = implementation.ask(vector["input"])
     for outcome in "skip", "error":
         if outcome in reply:
