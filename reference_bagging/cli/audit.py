@@ -22,7 +22,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     """Print the report; status 1 if it has a fault."""
     if options.r_functions:
-        print((files(oracle) / "adapters" / "dump.R").read_text(encoding="utf-8"), end="")
+        for script in sorted((files(oracle) / "adapters" / "r").iterdir(), key=str):
+            print(script.read_text(encoding="utf-8"))
         return 0
     report = oracle.audit(
         options.dump, tolerance=options.tolerance, conventions=options.conventions

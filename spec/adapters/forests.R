@@ -1,13 +1,14 @@
 # randomForest or ranger as a conformance peer. Needs jsonlite.
 #   reference-bagging conform -- Rscript forests.R ranger
 here <- dirname(sub("--file=", "", grep("--file=", commandArgs(), value = TRUE)))
-source(file.path(here, "../../reference_bagging/oracle/adapters/dump.R"))
+for (path in Sys.glob(file.path(here, "../../reference_bagging/oracle/adapters/r/*.R"))) source(path)
 package <- commandArgs(trailingOnly = TRUE)[1]
 suppressMessages(library(package, character.only = TRUE))
 
 capabilities <- c("squared_error", "gini", "hard", "min_samples_split", "max_features",
                   "bootstrap", "importance", "categories",
-                  if (package == "ranger") c("bags", "oob", "max_depth") else "max_leaf_nodes")
+                  if (package == "ranger") c("bags", "oob", "max_depth") else "max_leaf_nodes",
+                  if (package == "ranger" && "min.bucket" %in% names(formals(ranger))) "min_samples_leaf")
 
 # as.numeric can miss the nearest double by a bit; jsonlite calls the C library, which does not.
 doubles <- function(texts) {
@@ -36,8 +37,9 @@ fit_request <- function(request) {
     if (identical(request$settings$max_depth, 0L)) return(list(skip = "depth 0 means no limit"))
     bags <- if (!drawn) lapply(request$bags, unlist)
     fit <- ranger(x = x, y = y, num.trees = request$trees, mtry = m, min.node.size = size,
-                  max.depth = setting("max_depth", 0), inbag = bags, keep.inbag = TRUE, seed = 1,
-                  importance = "impurity", respect.unordered.factors = "partition", num.threads = 1)
+                  max.depth = setting("max_depth", 0), min.bucket = setting("min_samples_leaf", 1),
+                  inbag = bags, keep.inbag = TRUE, seed = 1, importance = "impurity",
+                  respect.unordered.factors = "partition", num.threads = 1)
     text <- dump_ranger(fit, x, y, x_test = x_new)
   } else {
     budget <- setting("max_leaf_nodes", NULL)

@@ -29,6 +29,11 @@ def rscript():
 
 
 @pytest.fixture(scope="session")
+def newer_rscript():
+    return shutil.which("Rscript", path=PEERS / "r" / "newer" / "bin") or missing("the newer R")
+
+
+@pytest.fixture(scope="session")
 def node():
     if not (PEERS / "node_modules").exists():
         missing("the npm packages")

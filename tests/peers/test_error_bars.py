@@ -7,7 +7,7 @@ from reference_bagging.analysis import uncertainty
 from ..support import run
 
 RANGER = """
-suppressMessages(library(ranger)); source("reference_bagging/oracle/adapters/dump.R")
+suppressMessages(library(ranger)); source("reference_bagging/oracle/adapters/r/json.R")
 train <- read.csv("tests/data/boston_train.csv")
 test <- read.csv("tests/data/boston_test.csv")[1:15, ]
 fit <- ranger(medv ~ ., train, num.trees = 600, keep.inbag = TRUE, seed = 1)

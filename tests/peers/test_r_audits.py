@@ -1,39 +1,52 @@
 import json
+import re
+from types import SimpleNamespace
 
 import pytest
 
 from reference_bagging.oracle import audit
 
 from ..oracle.confirm import is_true_fault
-from ..support import COMMAND, run
+from ..support import COMMAND, ROOT, run
 
 PRELUDE = """
-source("reference_bagging/oracle/adapters/dump.R"); suppressMessages({library(randomForest); library(ranger)})
+suppressMessages({library(randomForest); library(ranger)})
 train <- read.csv("tests/data/boston_train.csv"); test <- read.csv("tests/data/boston_test.csv")
 out <- commandArgs(trailingOnly = TRUE)[1]
 """
 
 
+@pytest.fixture(scope="module")
+def prelude():
+    return run(*COMMAND, "audit", "--r-functions").stdout + PRELUDE
+
+
 @pytest.fixture
-def r(rscript, tmp_path):
+def r(rscript, prelude, tmp_path):
     """Runs R code that writes a dump to `out`."""
 
     def run_r(code, **options):
-        (tmp_path / "fit.R").write_text(PRELUDE + code)
+        (tmp_path / "fit.R").write_text(prelude + code)
         return run(rscript, tmp_path / "fit.R", tmp_path / "dump.json", **options)
 
     run_r.dump = tmp_path / "dump.json"
     return run_r
 
 
+def false_alarms(dump):
+    return [fault for fault in audit(dump).faults if not is_true_fault(dump, fault)]
+
+
 @pytest.mark.parametrize("package", ["randomForest", "ranger"])
-def test_ordinary_fits_raise_only_true_faults(package, rscript, tmp_path):
-    run(rscript, "tests/peers/seeded_fits.R", package, tmp_path)
+@pytest.mark.parametrize(("which_r", "count"), [("rscript", 100), ("newer_rscript", 20)])
+def test_ordinary_fits_raise_only_true_faults(package, which_r, count, request, tmp_path):
+    run(request.getfixturevalue(which_r), "tests/peers/seeded_fits.R", package, tmp_path, count)
     dumps = {path.name: json.loads(path.read_text()) for path in tmp_path.glob("*.json")}
-    assert len(dumps) == 200
+    assert len(dumps) == count
     assert any("left_levels" in dump["forest"]["trees"][0] for dump in dumps.values())
+    assert all(any(dump.get(plan) for dump in dumps.values()) for plan in ("weights", "strata"))
     for name, dump in dumps.items():
-        assert [fault for fault in audit(dump).faults if not is_true_fault(dump, fault)] == [], name
+        assert false_alarms(dump) == [], name
 
 
 BOSTON = """
@@ -83,28 +96,54 @@ def test_known_faults_are_found(r, package, x, y, problem):
     assert (done.returncode, problem in done.stdout) == (1, True), done
 
 
+@pytest.fixture(scope="module", params=["rscript", "newer_rscript"])
+def usage(request, prelude, tmp_path_factory):
+    """What became of each case in usage.R: a dump, or the text of an error."""
+    folder = tmp_path_factory.mktemp("usage")
+    (folder / "all.R").write_text(prelude + USAGE)
+    run(request.getfixturevalue(request.param), folder / "all.R", folder)
+    found = {path.stem: json.loads(path.read_text()) for path in folder.glob("*.json")}
+    found.update({path.stem: path.read_text() for path in folder.glob("*.error")})
+    return SimpleNamespace(found=found, is_newer=request.param == "newer_rscript")
+
+
+USAGE = (ROOT / "tests" / "peers" / "usage.R").read_text()
+
+
 @pytest.mark.parametrize(
-    ("fit", "name"),
-    [
-        ("dump_randomForest(randomForest(medv ~ ., train, ntree = 2)", "keep.inbag"),
-        (
-            "dump_randomForest(randomForest(medv ~ ., train, corr.bias = TRUE, keep.inbag = TRUE)",
-            "corr.bias",
-        ),
-        (
-            "dump_ranger(ranger(medv ~ ., train, splitrule = 'extratrees', keep.inbag = TRUE)",
-            "extratrees",
-        ),
-        (
-            "dump_ranger(ranger(medv ~ ., train, case.weights = train$rm, keep.inbag = TRUE)",
-            "case.weights",
-        ),
-        (
-            "dump_ranger((function(k) ranger(medv ~ ., train, max.depth = k, keep.inbag = TRUE))(2)",
-            "does not record max.depth = k",
-        ),
-    ],
+    ("newer", "name"), re.findall(r'^(if \(newer\) )?judged\("(.*?)"', USAGE, re.M)
 )
-def test_what_is_not_modelled_is_refused_by_name(r, fit, name):
-    assert name in r(f"{fit}, train, train$medv, out)", check=False).stderr
-    assert not r.dump.exists()
+def test_a_fit_is_judged_without_a_false_alarm(usage, newer, name):
+    if newer and not usage.is_newer:
+        assert name not in usage.found
+        return
+    dump = usage.found[name]
+    assert isinstance(dump, dict), dump
+    assert false_alarms(dump) == []
+    guessed = any("does not record" in remark for remark in dump["unchecked"])
+    assert guessed == name.startswith("lost")
+
+
+@pytest.mark.parametrize(
+    ("newer", "words"), re.findall(r'^(if \(newer\) )?refused\("(.*?)"', USAGE, re.M)
+)
+def test_what_cannot_be_judged_is_refused_by_name(usage, newer, words):
+    if newer and not usage.is_newer:
+        assert words not in usage.found
+        return
+    assert isinstance(usage.found[words], str)
+    assert words in usage.found[words]
+
+
+def test_a_setting_that_is_passed_to_the_dump_is_used(usage):
+    assert usage.found["passed depth"]["settings"]["max_depth"] == 2
+    assert usage.found["passed nodesize"]["settings"]["min_samples_split"] == 10
+
+
+@pytest.mark.parametrize(
+    "name", ["case weights", "weights", "fractions by class", "sampsize by class"]
+)
+def test_bags_are_held_to_their_weights_and_strata(usage, name):
+    dump = usage.found[name]
+    plan = "weights" if dump.get("weights") else "strata"
+    assert not audit({**dump, plan: dump[plan][::-1]}).ok
