@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
+from typing import TypeVar
 
 from ..core.cuts import LevelCut
 from ..core.levels import FEW_LEVELS
-from .blocks import Block, Rows
 from .measures import DRAWS, LANE, Gini, Measure
 from .tracks import Prepared, Track
 
@@ -17,20 +17,10 @@ from .tracks import Prepared, Track
 LevelSet = tuple[int, Sequence[int], int]
 
 
-def level_sets(track: Track, block: Block, rows: Rows, measure: Measure) -> Iterator[LevelSet]:
+def level_sets(track: Track, by_level: dict[int, int], measure: Measure) -> Iterator[LevelSet]:
     """[level-cuts] core.levels.left_level_sets."""
-    ranks, ids, totals = track.ranks, block.ids, block.totals
-    by_level: dict[int, int] = {}
-    for row in rows:
-        level = ranks[ids[row]]
-        if level in by_level:
-            by_level[level] += totals[row]
-        else:
-            by_level[level] = totals[row]
-    if len(by_level) < 2:
-        return
     levels, n_present = sorted(by_level), len(by_level)
-    if track.has_gaps and levels[-1] == ranks[-1]:
+    if track.has_gaps and levels[-1] == track.ranks[-1]:
         levels.insert(0, levels.pop())
         n_present -= 1
     lanes = [(LANE, -1)]  # where in a total lies the sum that orders the levels
@@ -54,15 +44,6 @@ def level_sets(track: Track, block: Block, rows: Rows, measure: Measure) -> Iter
         for size in range(1, len(order)):
             part += by_level[order[size - 1]]
             yield part, order, size
-
-
-def level_cut(track: Track, left: set[int], right: set[int], larger_left: bool) -> LevelCut:
-    """[level-cuts] The cut that parts two sets of ranks."""
-    missing = track.ranks[-1] if track.has_gaps else None
-    left_levels = frozenset([int(track.values[rank]) for rank in left if rank != missing])
-    right_levels = frozenset([int(track.values[rank]) for rank in right if rank != missing])
-    missing_left = missing in left or (larger_left and missing not in right)
-    return LevelCut(track.feature, left_levels, right_levels, missing_left, larger_left)
 
 
 def safe_categories(prepared: Prepared, rows: list[int]) -> frozenset[int]:

@@ -55,19 +55,20 @@ def all_below(key: int, count: int, limit: int) -> list[int]:
     return [number % limit for number in numbers]
 
 
-def first_shuffled(key: int, items: list[int], count: int) -> list[int]:
-    """[shuffle] The first places of a shuffle, which later swaps never touch. Uses up `items`."""
-    size, found = len(items), []
-    for place, number in enumerate(words(key, count)):
+def first_shuffled(numbers: Sequence[int], items: list[int]) -> list[int]:
+    """[shuffle] The first places of a shuffle, one for each random number. Uses up `items`."""
+    size, place, found = len(items), 0, []
+    for number in numbers:
         pick = place + number % (size - place)
         found.append(items[pick])
         items[pick] = items[place]
+        place += 1  # noqa: SIM113 (enumerate costs as much as a short loop)
     return found
 
 
 def shuffled(key: int, size: int) -> list[int]:
     """[shuffle] core.randomness.shuffled."""
-    return first_shuffled(key, list(range(size)), size)
+    return first_shuffled(words(key, size), list(range(size)))
 
 
 def node_key(key: int, path: int) -> int:
@@ -78,9 +79,36 @@ def node_key(key: int, path: int) -> int:
     return key
 
 
-def lazily_shuffled(key: int, items: list[int]) -> Iterator[int]:
-    """[shuffle] A shuffle, worked out only as far as it is read. Uses up `items`."""
-    size, place = len(items), 0
+def first_features(
+    key: int, paths: list[int], features: list[int], count: int
+) -> tuple[Sequence[int], Sequence[Sequence[int]]]:
+    """[word-lanes] The keys of up to MOST_LANES nodes, and the first features that each draws."""
+    if len(paths) < 3 or count > len(paths) or max(paths) > MASK:
+        keys: Sequence[int] = [node_key(key, path) for path in paths]
+        if count == 1:
+            return keys, [(word(each, 0) % len(features),) for each in keys]
+        return keys, [first_shuffled(words(each, count), features.copy()) for each in keys]
+    ones, masks, _, reader = lane_constants(len(paths))
+    lanes = int.from_bytes(reader.pack(*paths), "little")
+    lanes = mixed((lanes + ones) * STEP + key * ones, masks) & masks
+    keys, columns, steps = reader.unpack(lanes.to_bytes(reader.size, "little")), [], ones * STEP
+    for _ in range(count):
+        lanes += steps
+        columns.append(reader.unpack(mixed(lanes, masks).to_bytes(reader.size, "little")))
+    if count == 1:
+        size = len(features)
+        return keys, [(number % size,) for number in columns[0]]
+    return keys, [first_shuffled(numbers, features.copy()) for numbers in zip(*columns)]
+
+
+def later_features(key: int, features: list[int], drawn: Sequence[int]) -> Iterator[int]:
+    """[feature-order] What a node draws after `drawn`, worked out only as far as it is read."""
+    items, size = features.copy(), len(features)
+    if len(drawn) == 1:
+        items[drawn[0]] = 0
+    else:
+        first_shuffled(words(key, len(drawn)), items)
+    place = len(drawn)
     while place < size:
         if place < SINGLE_DRAWS:
             numbers: Sequence[int] = (word(key, place),)
@@ -101,7 +129,7 @@ def drawn_units(plan: BagPlan, key: int) -> list[int]:
         return [bisect_right(ends, point) for point in all_below(key, plan.n_draws, ends[-1])]
     if plan.replace:
         return all_below(key, plan.n_draws, plan.n_units)
-    return first_shuffled(key, list(range(plan.n_units)), min(plan.n_draws, plan.n_units))
+    return first_shuffled(words(key, min(plan.n_draws, plan.n_units)), list(range(plan.n_units)))
 
 
 def places_by_label(labels: Sequence[int], n_labels: int) -> list[list[int]]:

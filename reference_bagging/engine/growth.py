@@ -1,107 +1,132 @@
-"""core.tree.grow, writing straight into a PackedTree."""
+"""core.tree.grow, a level at a time, writing straight into a PackedTree."""
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache, cmp_to_key
 from heapq import heappop, heappush
-from itertools import compress
+from itertools import repeat
 from math import inf
 from operator import mul
+from typing import Any, Optional
 
 from ..core.bootstrap import Bag
 from ..core.cuts import Cut, ThresholdCut
 from ..core.rules import Rules
-from . import blocks
-from .blocks import Block, Orders, Rows, as_bytes, narrowed, renumbered
+from . import blocks, draws
+from .blocks import Block, Orders, Rows, renumbered
 from .categories import safe_categories
+from .draws import first_features
 from .measures import DRAWS, LANE, Gini, SquaredError
 from .packed import PackedTree, parts_of
-from .search import Search, Split
+from .search import Search
+from .small import ideal_split, pair_split
+from .splitting import Split
 from .tracks import Prepared
 
-KEEP_ORDERS = 5  # a node that draws under one feature in so many sorts its rows afresh
-OpenLeaf = tuple[int, int, Block, Orders, int, Split]  # place, path, block, orders, total, split
+IDEAL_ROWS = 6  # in a larger node, a feature seldom makes the ideal cut
+
+# A leaf that has no reason to stop: its place, path and total; its block and rows; and the orders
+# of an ancestor. Once it is searched, its split stands in place of its rows.
+OpenLeaf = tuple[int, int, int, Block, Rows, Orders]
+Searched = tuple[int, int, int, Block, Split, Orders]
 
 
 class Grower:
     """A tree while it grows."""
 
     def __init__(self, prepared: Prepared, bag: Bag, rules: Rules, key: int) -> None:
-        rows = list(compress(prepared.numbers, bag))
+        rows = [row for row in prepared.by_target if bag[row]]
         categories = prepared.table.categories
         if categories and rules.many_levels == "auto":
             categories = safe_categories(prepared, rows)
-        self.search = Search(prepared, rules, categories, key)
+        self.search, self.key = Search(prepared, rules, categories), key
         self.measure = measure = self.search.measure
-        self.y = prepared.table.y
+        self.lowest_wins = rules.tie_break == "first"
         self.smallest = max(rules.min_samples_split, 2 * rules.min_samples_leaf)
-        self.deepest = inf if rules.max_depth is None else rules.max_depth
-        self.tree = PackedTree(2 * len(rows) - 1, prepared.table.n_classes)
-        self.size = 1
-        self.open_leaves: deque[OpenLeaf] = deque()
-        self.marks = [0] * len(bag) + [1]  # the stand-in is in every node
-        self.sources = [None if track.feature in categories else track for track in prepared.tracks]
+        self.deepest = len(rows) if rules.max_depth is None else rules.max_depth
+        self.tree, self.size = PackedTree(2 * len(rows) - 1, prepared.table.n_classes), 1
         times = cache(mul) if prepared.table.n_classes > 32 else mul  # long totals are shared
-        totals = [*map(times, measure.units, bag), 0]
-        labels = [*measure.labels, 0] if isinstance(measure, Gini) else None
-        weights = [*map(float, bag), 0.0]
+        totals, weights = [*map(times, measure.units, bag), 0], [*map(float, bag), 0.0]
         block = Block(
-            prepared.numbers, weights, totals, [*measure.y, 0.0], labels, [0] * len(totals)
+            prepared.numbers,
+            weights,
+            totals,
+            measure.y,
+            prepared.answers,
+            measure.labels,
+            [0] * len(totals),
         )
-        orders = None
-        if self.search.m * KEEP_ORDERS >= len(prepared.features):
-            orders = [track.order if track else [len(bag)] for track in self.sources]
-        self.add_leaf(0, 1, block, rows, orders, sum(totals), bag)
+        total = sum(totals)
+        self.tree.draws[0] = total & DRAWS
+        self.roots: list[OpenLeaf] = []
+        if block.answers[rows[0]] == block.answers[rows[-1]]:
+            self.tree.numbers[0] = block.answers[rows[0]]
+        elif total & DRAWS < self.smallest or not self.deepest:
+            self.close(0, total)
+        else:
+            self.search.screens.start(block, rows, total & DRAWS)
+            self.roots.append((0, 1, total, block, rows, None))
 
-    def add_leaf(
-        self,
-        place: int,
-        path: int,
-        block: Block,
-        rows: Rows,
-        orders: Orders,
-        total: int,
-        others: Rows,
-    ) -> None:
-        """A new leaf. `orders` are its parent's, and `others` its sibling's rows."""
-        self.tree.draws[place] = draws = total & DRAWS
-        y, ids = self.y, block.ids
-        value = y[ids[rows[0]]]
-        if len(rows) == 1 or (value == y[ids[rows[-1]]] and self.is_pure(block, rows, total)):
-            self.tree.numbers[place] = value + 0.0
-            return
-        if draws >= self.smallest and path.bit_length() <= self.deepest:
-            if type(orders) is bytes:
-                orders = orders.translate(None, others)
-            elif orders is not None:
-                block, rows, orders = self.inherited(block, rows, orders, len(others))
-            split = self.search.split(block, rows, orders, total, path)
-            if split:
-                self.open_leaves.append((place, path, block, orders, total, split))
-                return
-        self.close(place, total)
+    def drawing(self, leaves: list[OpenLeaf]) -> Iterable[tuple[OpenLeaf, int, Sequence[int]]]:
+        """Each leaf with its key, and its first features in the order that settles a tie."""
+        search = self.search
+        if search.draws_all and self.lowest_wins:
+            return zip(leaves, repeat(0), repeat(search.features))
+        paths, count = [leaf[1] for leaf in leaves], 1 if search.draws_all else search.m
+        keys, drawn = first_features(self.key, paths, search.features, count)
+        return zip(leaves, keys, map(sorted, drawn) if self.lowest_wins else drawn)
 
-    def is_pure(self, block: Block, rows: Rows, total: int) -> bool:
-        units, ids = self.measure.units, block.ids
-        unit = units[ids[rows[0]]]
-        if total != unit * (total & DRAWS):
-            return False
-        return bool(block.labels) or all(units[ids[row]] == unit for row in rows)
+    def searched(self, leaves: list[OpenLeaf]) -> Iterator[Searched]:
+        """Those leaves that have a cut. The others are closed."""
+        search, block_rows = self.search, blocks.BLOCK_ROWS
+        for start in range(0, len(leaves), draws.MOST_LANES):
+            for leaf, key, drawn in self.drawing(leaves[start : start + draws.MOST_LANES]):
+                place, path, total, block, rows, orders = leaf
+                n_rows, split = len(rows), None
+                if n_rows <= block_rows:
+                    if type(rows) is list:
+                        (block, rows), orders = renumbered(block, rows), None
+                    if n_rows == 2:
+                        split = pair_split(search, block, rows, drawn[0])
+                    if split is None and n_rows <= IDEAL_ROWS:
+                        split = ideal_split(search, block, rows, total, key, drawn)
+                if split is None:
+                    orders = search.screens.orders_of(block, rows, orders)
+                    split = search.split(block, rows, orders, total, key, drawn)
+                if split is None:
+                    self.close(place, total)
+                else:
+                    yield place, path, total, block, split, orders
 
-    def inherited(
-        self, block: Block, rows: list[int], orders: list[list[int]], n_others: int
-    ) -> tuple[Block, Rows, Orders]:
-        """A node's block, rows and orders, from those of a large parent."""
-        if n_others > 4 * len(rows):
-            stand_in = [len(block.ids) - 1]
-            orders = [track.sorted_rows(rows) if track else stand_in for track in self.sources]
-        if len(rows) > blocks.BLOCK_ROWS:
-            return block, rows, narrowed(orders, rows, self.marks)
-        numbers = bytes(range(2, len(rows) + 2))
-        return renumbered(block, rows), numbers, as_bytes(orders, rows, self.marks)
+    def cut(self, leaves: Iterable[Searched]) -> list[OpenLeaf]:
+        """Turn each leaf into a branch with two new leaves, and return those that may go on."""
+        tests, numbers, gains, sizes, lefts, rights = self.tree.arrays()
+        gain, smallest, deepest, size = self.measure.gain, self.smallest, self.deepest, self.size
+        children = []
+        for place, path, total, block, (test, threshold, part, left, right), orders in leaves:
+            tests[place] = test
+            gains[place] = gain(part, total)
+            lefts[place] = size
+            rights[place] = size + 1
+            if type(threshold) is float:
+                numbers[place] = threshold
+            else:
+                self.tree.level_cuts[place] = threshold
+            answers = block.answers
+            for rows in left, right:
+                sizes[size] = n_draws = part & DRAWS
+                if answers[rows[0]] == answers[rows[-1]]:
+                    numbers[size] = answers[rows[0]]
+                elif n_draws < smallest or path.bit_length() >= deepest:
+                    self.close(size, part)
+                else:
+                    children.append((size, 2 * path + (rows is right), part, block, rows, orders))
+                size += 1
+                part = total - part
+        self.size = size
+        return children
 
     def close(self, place: int, total: int) -> None:
         """core.tree.leaf_for, for a leaf that is not pure."""
@@ -113,49 +138,34 @@ class Grower:
             self.tree.numbers[place] = counts.index(max(counts))
             self.tree.mixed[place] = parts_of(counts)
 
-    def cut(self, leaf: OpenLeaf) -> None:
-        """Turn a leaf into a branch with two new leaves."""
-        place, path, block, orders, total, (gain, test, threshold, part, left, right) = leaf
-        tree, size = self.tree, self.size
-        tree.tests[place] = test
-        tree.gains[place] = gain
-        tree.lefts[place] = size
-        tree.rights[place] = size + 1
-        if isinstance(threshold, float):
-            tree.numbers[place] = threshold
-        else:
-            tree.level_cuts[place] = threshold
-        self.size = size + 2
-        self.add_leaf(size, 2 * path, block, left, orders, part, right)
-        self.add_leaf(size + 1, 2 * path + 1, block, right, orders, total - part, left)
+    def cut_best_first(self, leaves: list[OpenLeaf], n_leaves: int) -> None:
+        """[leaf-budget] Cut the leaf that gains most, the earliest on a tie, as often as allowed."""
 
-    def cut_best_first(self, n_leaves: int) -> None:
-        """[leaf-budget] Cut the leaf that gains most, the earliest on a tie, until there are enough."""
-
-        def later(first: OpenLeaf, second: OpenLeaf) -> int:
-            order = self.measure.compare((second[5][3], second[4]), (first[5][3], first[4]))
+        def later(first: Searched, second: Searched) -> int:
+            order = self.measure.compare((second[4][2], second[2]), (first[4][2], first[2]))
             return order or first[0] - second[0]
 
-        turn, waiting = cmp_to_key(later), []
-        while True:
-            while self.open_leaves:
-                leaf = self.open_leaves.pop()
+        turn = cmp_to_key(later)
+        waiting: list[tuple[Any, Searched]] = []
+        while self.size != 2 * n_leaves - 1:
+            for leaf in self.searched(leaves):
                 heappush(waiting, (turn(leaf), leaf))
-            if not waiting or self.size == 2 * n_leaves - 1:
-                break
-            self.cut(heappop(waiting)[1])
-        for _, (place, _, _, _, total, _) in waiting:
+            if not waiting:
+                return
+            leaves = self.cut([heappop(waiting)[1]])
+        for place, _, total, *_ in [*leaves, *[leaf for _, leaf in waiting]]:
             self.close(place, total)
 
 
 def grow(prepared: Prepared, bag: Bag, rules: Rules, key: int) -> PackedTree:
     """[grow] core.tree.grow."""
     grower = Grower(prepared, bag, rules, key)
-    if rules.max_leaf_nodes is not None:
-        grower.cut_best_first(rules.max_leaf_nodes)
-    open_leaves = grower.open_leaves
-    while open_leaves:
-        grower.cut(open_leaves.popleft())
+    leaves = grower.roots
+    if rules.max_leaf_nodes is None:
+        while leaves:
+            leaves = grower.cut(grower.searched(leaves))
+    else:
+        grower.cut_best_first(leaves, rules.max_leaf_nodes)
     for each in grower.tree.arrays():
         del each[grower.size :]
     return grower.tree
@@ -165,25 +175,19 @@ def best_cut(
     prepared: Prepared, bag: Bag, rows: list[int], features: Sequence[int], rules: Rules
 ) -> tuple[Cut, Fraction] | None:
     """[best-split] One of the best cuts of these rows on these features, and its gain."""
-    search = Search(prepared, rules, prepared.table.categories, key=0)
-    measure, stand_in = search.measure, len(prepared.numbers) - 1
+    search = Search(prepared, rules, prepared.table.categories)
+    measure, stand_in = search.measure, prepared.numbers[-1]
+    rows = sorted(rows, key=prepared.answers.__getitem__)
     totals = {row: measure.units[row] * bag[row] for row in rows}
     weights = {stand_in: 0.0, **{row: float(bag[row]) for row in rows}}
-    labels = (
-        {stand_in: 0, **{row: measure.labels[row] for row in rows}}
-        if isinstance(measure, Gini)
-        else None
-    )
-    block = Block(prepared.numbers, weights, totals, measure.y, labels, {stand_in: 0})
+    block = Block(prepared.numbers, weights, totals, measure.y, None, measure.labels, {stand_in: 0})
     total = sum(totals.values())
-    gain, tied = search.best(block, rows, None, total, features)
-    if not tied:
+    found = search.screens.contenders(block, rows, None, total, features)
+    if not found:
         return None
-    winner = search.earliest(block, tied, features)
-    _, test, threshold, part, _, _ = search.split_for(block, rows, total, gain, winner)
-    cut = (
-        ThresholdCut(test >> 1, threshold, test & 1 == 1)
-        if isinstance(threshold, float)
-        else threshold
-    )
-    return cut, Fraction(*measure.ratio(part, total))
+    winner = search.earliest(block, search.best(found, total), features)
+    test, threshold, part, _, _ = search.split_for(block, rows, total, winner)
+    gain = Fraction(*measure.ratio(part, total))
+    if isinstance(threshold, float):
+        return ThresholdCut(test >> 1, threshold, test & 1 == 1), gain
+    return threshold, gain

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from math import prod
+from math import inf, prod
 from struct import Struct
 
 from ..core.logarithms import LOG_UNIT, log2_of_product, prime_factors
@@ -26,7 +26,8 @@ class Measure:
 
     doubt = 0.0  # how far a rounded gain may lie under another, and yet be the larger
     units: list[int]  # for each row, the total of one draw; they sort as y does
-    y: list[float]  # for each row, y as the screen wants it
+    y: list[float]  # for each row and the stand-in, y as the screens want it
+    labels: list[int] | None = None  # and its class
 
     def ratio(self, part: int, total: int) -> tuple[int, int]:
         """The gain of cutting `part` from `total`, as a numerator and a denominator."""
@@ -51,21 +52,30 @@ class SquaredError(Measure):
         self.median = sorted(numerators)[len(y) // 2]
         widest = max(max(numerators) - self.median, self.median - min(numerators))
         self.scale = 1 << max(0, widest.bit_length() - 400)
-        self.y = [(numerator - self.median) / self.scale for numerator in numerators]
+        is_tame = max(widest, self.denominator).bit_length() < 400
+        self.exact_unit = 1 / self.denominator**2 if is_tame else 0.0
+        self.y = [(numerator - self.median) / self.scale for numerator in numerators] + [0.0]
 
     def ratio(self, part: int, total: int) -> tuple[int, int]:
         size, draws = part & DRAWS, total & DRAWS
         gap = part * draws - total * size
         return gap * gap, size * (draws - size) * draws * self.gain_unit
 
+    def gain(self, part: int, total: int) -> float:
+        size, draws = part & DRAWS, total & DRAWS  # `ratio` again, since every branch comes here
+        gap = part * draws - total * size >> LANE
+        if self.exact_unit:  # to scale by a power of two rounds nothing
+            return gap * gap / (size * (draws - size) * draws) * self.exact_unit
+        return super().gain(part, total)
+
 
 class Gini(Measure):
     def __init__(self, y: Sequence[float], n_classes: int) -> None:
         self.n_classes = n_classes
-        self.labels = list(map(int, y))
-        self.y = list(map(float, y))
+        self.labels: list[int] = [*map(int, y), 0]
+        self.y = list(map(float, self.labels))
         unit_of = {label: (1 << LANE * (label + 1)) + 1 for label in set(self.labels)}
-        self.units = [unit_of[label] for label in self.labels]
+        self.units = [unit_of[label] for label in self.labels[:-1]]
         self.reader = Struct(f"<4x{n_classes}I")
 
     def counts(self, total: int) -> tuple[int, ...]:

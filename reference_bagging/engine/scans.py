@@ -6,7 +6,7 @@ are so near the largest that rounding could explain the difference. No float dec
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from math import log2
 from operator import mul
@@ -14,25 +14,26 @@ from typing import Any
 
 from .blocks import Block, Rows
 
-Lines = Iterable[tuple[int, Rows]]  # tracks, each with the node's rows in its order
+Lines = Sequence[tuple[int, Rows]]  # tracks, each with the node's rows in its order
 Estimate = tuple[float, int, Rows, int]  # with its track, order, and first row after the cut
-Ranks = list[list[int]]
+Node = tuple[Block, Rows, list[list[int]], float]  # with every track's ranks; min_samples_leaf
 
 CLOSE = 1 - 2.0**-20
 LISTED_TERMS = 2**17
 
 
 def scan_numbers(
-    block: Block, rows: Rows, lines: Lines, ranks: Ranks, draws: float, fewest: float, mean: float
-) -> list[Estimate]:
+    node: Node, lines: Lines, draws: float, mean: float, floor: float
+) -> tuple[list[Estimate], float]:
     """[screen] Estimate gain / N as (the sum of y - mean before the cut)^2 / (N_L N_R)."""
+    block, rows, ranks, fewest = node
     ids, weights, y, centred = block.ids, block.weights, block.y, block.scratch
-    squares = 0.0
+    squares = top = 0.0
     for row in rows:
         centred[row] = gap = (y[row] - mean) * weights[row]
         squares += gap * gap
     slack = (mean * mean + draws * squares) * draws * 2.0**-76 + 2.0**-900
-    bar, most, previous, passed = -1.0, draws - fewest, rows[0], []
+    bar, most, previous, passed = floor * CLOSE - slack, draws - fewest, rows[0], []
     for track, order in lines:
         rank = ranks[track]
         if rank[ids[order[0]]] == rank[ids[order[-1]]]:
@@ -45,26 +46,30 @@ def scan_numbers(
                 and fewest <= size <= most
             ):
                 estimate = gap * gap / (size * (draws - size))
+                low = estimate * CLOSE - slack
+                if low > top:
+                    passed = []
                 passed.append((estimate, track, order, row))
-                if estimate * CLOSE - slack > bar:
-                    bar = estimate * CLOSE - slack
+                if estimate > top:
+                    top = estimate
+                    if low > bar:
+                        bar = low
             size += weights[row]
             gap += centred[row]
             previous = row
-    return [found for found in passed if found[0] >= bar]
+    return passed, bar
 
 
-def scan_gini(
-    block: Block, rows: Rows, lines: Lines, ranks: Ranks, counts: Sequence[int], fewest: float
-) -> list[Estimate]:
+def scan_gini(node: Node, lines: Lines, counts: Sequence[int], floor: float) -> list[Estimate]:
     """[screen] The same estimate, summed over the classes, from running sums of products."""
+    block, rows, ranks, fewest = node
     ids, weights, labels, pulls = block.ids, block.weights, block.labels, block.scratch
     draws = float(sum(counts))
     purity = sum(map(mul, counts, counts)) / (draws * draws)
     for row in rows:
         pulls[row] = 2.0 * weights[row] * counts[labels[row]] / draws
     slack = draws * draws * 2.0**-46
-    bar, most, previous, passed = -1.0, draws - fewest, rows[0], []
+    bar, most, previous, passed = floor * CLOSE - slack, draws - fewest, rows[0], []
     zeros = [0.0] * len(counts)
     for track, order in lines:
         rank = ranks[track]
@@ -96,10 +101,9 @@ def scan_gini(
     return [found for found in passed if found[0] >= bar]
 
 
-def scan_entropy(
-    block: Block, rows: Rows, lines: Lines, ranks: Ranks, counts: Sequence[int], fewest: float
-) -> list[Estimate]:
+def scan_entropy(node: Node, lines: Lines, counts: Sequence[int]) -> list[Estimate]:
     """[screen] Estimate the gain, plus a constant, from a running sum of c log2 c."""
+    block, rows, ranks, fewest = node
     ids, labels, times = block.ids, block.labels, block.scratch
     for row in rows:
         times[row] = int(block.weights[row])

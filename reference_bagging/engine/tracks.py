@@ -7,6 +7,7 @@ after all of those, that puts them first.
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +18,10 @@ from ..core.table import Table
 from .measures import Measure, measures_for
 
 TAIL_SHARE = 0.15  # an end value that so many of the rows share is worth leaving out
+SPARSE_SHARE = 0.25
+FEW_VALUES = 8  # a track with at most so many may get a ladder
+FEWEST_LADDERS = 4
+MOST_RUNGS = 2**23  # of 8 bytes each
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,11 @@ class Track:
     order: list[int]  # the rows by rank
     has_gaps: bool = False
     has_tail: bool = False  # whether `order` has the stand-in in place of the last rank's rows
+
+    @cached_property
+    def is_sparse(self) -> bool:
+        """Whether the tail is so long that visiting the other rows one by one beats lanes."""
+        return self.has_tail and len(self.order) <= SPARSE_SHARE * len(self.ranks)
 
     def sorted_rows(self, rows: Iterable[int]) -> list[int]:
         """Some of the rows, as `order` has them."""
@@ -43,10 +53,10 @@ class Track:
 
 
 def ranked(
-    column: Sequence[float], order: list[int], numbers: list[int]
+    column: Sequence[float], order: list[int], numbers: list[int], others: int
 ) -> tuple[list[int], list[float]]:
-    """[sort-once] The ranks and distinct values of `order`. Other rows get the rank after them."""
-    ranks, values, previous, unused = [-1] * (len(column) + 1), [], nan, iter(numbers)
+    """[sort-once] The ranks and distinct values of `order`. Other rows get the rank `others`."""
+    ranks, values, previous, unused = [others] * len(numbers), [], nan, iter(numbers)
     for row in order:
         if column[row] != previous:
             previous, rank = column[row], next(unused)
@@ -59,7 +69,7 @@ def gap_tracks(feature: int, column: Sequence[float], numbers: list[int]) -> lis
     """[missing] The two tracks of a column with gaps."""
     missing = [row for row in numbers[:-1] if isnan(column[row])]
     order = sorted([row for row in numbers[:-1] if not isnan(column[row])], key=column.__getitem__)
-    ranks, values = ranked(column, order, numbers)
+    ranks, values = ranked(column, order, numbers, -1)
     last = [len(values) if rank < 0 else rank for rank in ranks]
     first = [numbers[rank + 1] for rank in ranks]
     return [
@@ -70,29 +80,20 @@ def gap_tracks(feature: int, column: Sequence[float], numbers: list[int]) -> lis
 
 def full_track(feature: int, column: Sequence[float], numbers: list[int], may_fall: bool) -> Track:
     """[tail] The track of a column without gaps. It ends at the commoner of its end values."""
-    order = sorted(numbers[:-1], key=column.__getitem__)
-    least_tail = int(TAIL_SHARE * len(order)) + 1
-    has_tail, tail = False, 0
-    if least_tail < len(order):
-        for end, inner in (-1, -1 - least_tail), (0, least_tail):
-            if column[order[end]] == column[order[inner]] and (end or may_fall):
-                size = column.count(column[order[end]])
-                if size > tail:
-                    has_tail, tail, falls = True, size, end == 0
-    if has_tail and falls:
-        order.reverse()
-    if has_tail:
-        last_value = column[order[-1]]
-        del order[-tail:]
-    ranks, values = ranked(column, order, numbers)
-    if has_tail:
-        last = len(values)
-        ranks = [last if rank < 0 else rank for rank in ranks]
-        values.append(last_value)
-        order.append(numbers[-1])
-    else:
+    order, value_of = sorted(numbers[:-1], key=column.__getitem__), column.__getitem__
+    values = list(map(value_of, order))
+    n_lowest = bisect_right(values, values[0]) if may_fall else 0
+    n_highest = len(values) - bisect_left(values, values[-1])
+    tail = max(n_lowest, n_highest)
+    if tail <= max(1, TAIL_SHARE * len(order)):
+        ranks, values = ranked(column, order, numbers, 0)
         ranks[-1] = len(values) - 1
-    return Track(feature, ranks, values, order, has_tail=has_tail)
+        return Track(feature, ranks, values, order)
+    if n_lowest > n_highest:
+        order.reverse()
+    last_value, order = column[order[-1]], order[:-tail]
+    ranks, values = ranked(column, order, numbers, len(set(map(value_of, order))))
+    return Track(feature, ranks, [*values, last_value], [*order, numbers[-1]], has_tail=True)
 
 
 class Prepared:
@@ -115,18 +116,77 @@ class Prepared:
             track.feature: place for place, track in enumerate(second_tracks, len(self.tracks))
         }
         self.tracks += second_tracks
+        self.by_target = sorted(self.numbers[:-1], key=table.y.__getitem__)
+        self.answers = [*[value + 0.0 for value in table.y], 0.0]  # what a pure leaf says
         self.ranks = [track.ranks for track in self.tracks]
+        self.sparse_tracks = {place for place, track in enumerate(self.tracks) if track.is_sparse}
+        self.has_ties = any(
+            len(track.values) < len(table.y) or track.has_gaps for track in self.tracks
+        )
         self.measures: dict[str, Measure] = measures_for(table)
 
     def __reduce__(self) -> tuple[type[Prepared], tuple[Table]]:
         return Prepared, (self.table,)  # far smaller, and rebuilt with its numbers shared
 
     @cached_property
-    def rank_lanes(self) -> tuple[list[int], int, int]:
-        """Each row's ranks as the lanes of one integer, the lanes' top bits, and their width."""
-        most = max(len(track.values) for track in self.tracks)
+    def rank_lanes(self) -> RankLanes:
+        return RankLanes(self.tracks)
+
+    @cached_property
+    def ladders(self) -> Ladders | None:
+        """None unless they would pay: for numbers or two classes, and within a bound on memory."""
+        places = [
+            place
+            for place, track in enumerate(self.tracks)
+            if len(track.values) <= FEW_VALUES and track.feature not in self.table.categories
+        ]
+        n_lanes = sum(len(self.tracks[place].values) - 1 for place in places)
+        pays = len(places) >= FEWEST_LADDERS and self.table.n_classes <= 2
+        return (
+            Ladders(self.tracks, places)
+            if pays and 0 < n_lanes * len(self.numbers) <= MOST_RUNGS
+            else None
+        )
+
+
+class Ladders:
+    """Each row as one integer, with a lane for each cut on some tracks: 1 if the row is before it."""
+
+    def __init__(self, tracks: list[Track], places: list[int]) -> None:
+        self.steps: list[tuple[int, int]] = []  # each lane's track, and the last rank before it
+        self.spans: dict[int, range] = {}  # each track's lanes
+        for place in places:
+            start = len(self.steps)
+            self.steps += [(place, rank) for rank in range(len(tracks[place].values) - 1)]
+            self.spans[place] = range(start, len(self.steps))
+        self.places = list(range(len(self.steps)))
+        width = 8 * len(self.steps)
+        written = bytearray(width * len(tracks[0].ranks))
+        for place in places:
+            ranks = bytes(tracks[place].ranks)
+            for rank, lane in enumerate(self.spans[place]):
+                written[8 * lane :: width] = ranks.translate((b"\1" * (rank + 1)).ljust(256, b"\0"))
+        self.rows = [
+            int.from_bytes(written[start : start + width], "little")
+            for start in range(0, len(written), width)
+        ]
+
+
+class RankLanes:
+    """Each row as one integer, with two lanes for each track: its rank, and that rank reversed."""
+
+    def __init__(self, tracks: list[Track]) -> None:
+        most = max(len(track.values) for track in tracks)
         code, width = ("B", 8) if most < 2**7 else ("H", 16) if most < 2**15 else ("I", 32)
-        writer = Struct(f"<{len(self.tracks)}{code}").pack
-        lanes = [int.from_bytes(row, "little") for row in map(writer, *self.ranks)]
-        tops = int.from_bytes(writer(*[1 << width - 1] * len(self.tracks)), "little")
-        return lanes, tops, width
+        writer = Struct("<" + f"{code}{width // 8}x" * len(tracks)).pack
+        ones = int.from_bytes(writer(*[1] * len(tracks)), "little")
+        highest, spread = ones * most << width, (1 << width) - 1
+        self.rows = [
+            highest - int.from_bytes(row, "little") * spread
+            for row in map(writer, *[track.ranks for track in tracks])
+        ]
+        ones += ones << width
+        self.width, self.tops = width, ones << width - 1
+        self.lift = self.tops - ones  # (b + lift) - a has a lane's top bit set where a < b
+        self.rising = 1 << width - 1  # the top bit of a track's first lane
+        self.either = self.rising + (self.rising << width)

@@ -10,7 +10,16 @@ from reference_bagging.core import aggregation, importance, oob, tree
 from reference_bagging.core.bootstrap import bag_of, oob_rows
 from reference_bagging.core.rules import Rules
 from reference_bagging.core.table import Table
-from reference_bagging.engine import api, blocks, draws, growth, prediction, scans, search, tracks
+from reference_bagging.engine import (
+    api,
+    blocks,
+    draws,
+    growth,
+    prediction,
+    scans,
+    screening,
+    tracks,
+)
 
 NUMBERS = [
     lambda rng: rng.random(),
@@ -31,12 +40,18 @@ NUMBERS = [
 LIMITS = {
     (blocks, "BLOCK_ROWS"): [0, 4, 9],
     (draws, "MOST_LANES"): [2],
-    (growth, "KEEP_ORDERS"): [0],
+    (growth, "IDEAL_ROWS"): [0, 30],
     (prediction, "FEWEST_IN_BATCH"): [2],
     (prediction, "MOST_IN_BATCH"): [5],
     (prediction, "MOST_VOTE_BITS"): [0],
     (scans, "LISTED_TERMS"): [0],
-    (search, "IDEAL_ROWS"): [0, 30],
+    (screening, "FEWEST_LANES"): [0, 0, 10**6],
+    (screening, "KEEP_BYTES"): [0],
+    (screening, "KEEP_LISTS"): [0],
+    (screening, "ROWS_BY_VALUE"): [1],
+    (screening, "SOME_VALUES"): [0, 3],
+    (tracks, "FEWEST_LADDERS"): [1],
+    (tracks, "SPARSE_SHARE"): [1],
     (tracks, "TAIL_SHARE"): [0, 1],
 }
 
