@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
+PEERS_READY := .venv/peers-ready
 
-.PHONY: test test-peers bench study soak mutate index zip
+.PHONY: test test-peers bench study soak faults mutate index zip
 
 test: $(READY)  ## lint, types, and every test that needs only Python
 	$(BIN)/ruff check .
@@ -10,19 +11,22 @@ test: $(READY)  ## lint, types, and every test that needs only Python
 	$(BIN)/mypy
 	$(BIN)/pytest -q -n auto --dist worksteal --ignore tests/peers
 
-test-peers: $(READY)  ## tests against R, Node, other Pythons, a C compiler and a browser
+test-peers: $(PEERS_READY)  ## tests against other packages, R, Node, other Pythons, a C compiler and a browser
 	$(BIN)/pytest -q -n auto --dist worksteal tests/peers
 
-bench: $(READY)  ## speed as ratios against peers; ONLY=fit picks sections
+bench: $(PEERS_READY)  ## speed as ratios against peers; ONLY=fit picks sections
 	$(BIN)/python -m tests.benchmarks $(ONLY)
 
-study: $(READY)  ## a tree, bagging and a forest on eight problems
-	$(BIN)/python -m tests.benchmarks study
+study: $(PEERS_READY)  ## accuracy: against peers, on many levels, and of error bars and intervals
+	$(BIN)/python -m tests.benchmarks study study_levels study_spread
 
-soak: $(READY)  ## 200,000 generated cases against the brute force; not for CI
+soak: $(READY)  ## 200,000 generated cases against core/ and the brute force; not for CI
 	$(BIN)/python -m tests.soak
 
-mutate: $(READY)  ## mutation testing of core/; not for CI
+faults: $(READY)  ## breaks 200 parallel fits on purpose; not for CI
+	$(BIN)/python -m tests.worker_faults
+
+mutate: $(READY)  ## mutation testing of core/ and engine/; not for CI
 	$(BIN)/pip install --quiet mutmut==3.10.0
 	$(BIN)/python -m tests.mutate
 
@@ -40,4 +44,8 @@ zip:  ## dist/reference_bagging.zip: put it on sys.path, or run it as the comman
 $(READY): tests/requirements.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -r tests/requirements.txt
+	touch $@
+
+$(PEERS_READY): $(READY) tests/peers/requirements.txt
+	$(BIN)/pip install --quiet -r tests/peers/requirements.txt
 	touch $@

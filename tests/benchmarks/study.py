@@ -11,8 +11,6 @@ import numpy as np
 from sklearn import ensemble
 
 import reference_bagging as rb
-from reference_bagging.formats.records import open_records
-from reference_bagging.formats.table import Choices, read_table
 
 from ..support import DATA, boston
 from .common import heading, row, table
@@ -23,7 +21,7 @@ SPLITS, TREES = 30, 50
 def circuit(rng, response, noise):
     """Friedman's second and third problems: the impedance and the phase of a circuit."""
     ranges = [(0, 100), (40 * math.pi, 560 * math.pi), (0, 1), (1, 11)]
-    X = [[rng.uniform(*own) for own in ranges] for _ in range(1200)]
+    X = [[rng.uniform(*span) for span in ranges] for _ in range(1200)]
     return X, [
         response(w * inductance - 1 / (w * c), r) + rng.gauss(0, noise) for r, w, inductance, c in X
     ]
@@ -46,9 +44,8 @@ def shuffled(rng, X, y):
 
 
 def from_file(name, target, rng, ignore=()):
-    with open_records(str(DATA / f"{name}.csv"), [target]) as records:
-        read = read_table(records, Choices(target, "classification", ignore))
-    return shuffled(rng, [*map(list, zip(*read.features.values()))], read.y)
+    X, y = rb.read_csv(DATA / f"{name}.csv", target, task="classification", ignore=ignore)
+    return shuffled(rng, [list(row.values()) for row in X], y)
 
 
 # name: whether it has classes, its training rows (None for nine tenths), and its source
@@ -84,8 +81,8 @@ def errors(name, split):
     ]
     guesses = [np.array(model.fit(X[:n], y[:n]).predict(X[n:])) for model in models]
     return [
-        100 * np.mean(own != y[n:]) if classifying else np.mean((own - y[n:]) ** 2)
-        for own in guesses
+        100 * np.mean(guess != y[n:]) if classifying else np.mean((guess - y[n:]) ** 2)
+        for guess in guesses
     ]
 
 
@@ -99,7 +96,8 @@ def main():
             results = list(pool.map(partial(errors, name), range(SPLITS)))
             gaps = [ours - theirs for _, ours, _, theirs in results]
             gap, error = fmean(gaps), stdev(gaps) / math.sqrt(SPLITS)
-            means = [f"{float(f'{fmean(own):.3g}'):g}{'%' * classifying}" for own in zip(*results)]
+            unit = "%" if classifying else ""
+            means = [f"{float(f'{fmean(each):.3g}'):g}{unit}" for each in zip(*results)]
             row(name, *means, f"{float(f'{gap:.2g}'):+g} ± {float(f'{error:.2g}'):g}")
             worse += [name] * (gap > 2 * error)
     if worse:

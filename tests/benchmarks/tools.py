@@ -5,39 +5,32 @@ from pathlib import Path
 
 import reference_bagging as rb
 from reference_bagging import plots
-from reference_bagging.formats.records import open_records
-from reference_bagging.formats.table import Choices, read_table
-from reference_bagging.oracle import audit
 
 from ..support import boston
 from .common import heading, row, seconds, table
 
 
-def read(path):
-    with open_records(str(path), ["y"]) as records:
-        return read_table(records, Choices("y", "regression")).rows
-
-
 def compare(name, model, X, y, folder):
-    lines = [[*range(len(X[0])), "y"], *([*x, target] for x, target in zip(X, y))]
+    lines = [
+        [*(f"x{j}" for j in range(len(X[0]))), "y"],
+        *([*x, target] for x, target in zip(X, y)),
+    ]
     (folder / "d.csv").write_text("".join(",".join(map(str, line)) + "\n" for line in lines))
     fit, *others = seconds(
         lambda: model.fit(X, y),
         lambda: model.permutation_importance(X, y),
-        lambda: audit(model, X, y),
         lambda: model.save(folder / "m"),
         lambda: rb.load(folder / "m"),
         lambda: plots.report(model, X, y),
-        lambda: read(folder / "d.csv"),
+        lambda: rb.read_csv(folder / "d.csv", "y", task="regression"),
     )
-    row(name, *(f"{own / fit:.2f}" for own in others))
+    row(name, *(f"{time / fit:.2f}" for time in others))
 
 
 def main():
     heading(
         "time, as a multiple of the fit",
         "permutation",
-        "audit",
         "save",
         "load",
         "report",

@@ -29,10 +29,12 @@ def test_both_variances_match_ranger_on_its_own_bags(rscript, tmp_path):
         uncertainty.members_omitting(theirs["bags"]),
         uncertainty.members_drawing(theirs["bags"]),
     )
-    plain = [uncertainty.jackknife([*map(float, own)], omitting) for own in theirs["members"]]
+    plain = [
+        uncertainty.jackknife([*map(float, members)], omitting) for members in theirs["members"]
+    ]
     nudged = [
-        uncertainty.infinitesimal_jackknife([*map(float, own)], drawing)
-        for own in theirs["members"]
+        uncertainty.infinitesimal_jackknife([*map(float, members)], drawing)
+        for members in theirs["members"]
     ]
     assert [max(0, float(v.uncorrected - v.correction)) for v in plain] == pytest.approx(
         theirs["jackknife"], rel=1e-9

@@ -175,3 +175,10 @@ def test_scikit_learns_own_checks(kind):
     failed = {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"}
     assert failed.keys() == excused.keys(), failed
     assert sum(result["status"] == "passed" for result in results) > 45
+
+
+def test_numpy_parameters_are_saved(tmp_path):
+    base, weights = rb.DecisionTreeClassifier(max_depth=np.int64(2)), {np.int64(1): np.float32(2)}
+    model = rb.BaggingClassifier(base, np.int8(3), categorical=np.array([2]), class_weight=weights)
+    model.fit(X.round(), y).save(tmp_path / "m")
+    assert rb.load(tmp_path / "m").fit(X.round(), y).trees_ == model.trees_
