@@ -15,7 +15,8 @@ from .common import heading, ratio, row, seconds, table
 SIZES, TREES = (500, 5000), 20
 RANDOM_FOREST = """
 suppressMessages(library(randomForest))
-table <- read.csv(commandArgs(trailingOnly = TRUE)[1], header = FALSE); x <- table[-1]; y <- factor(table$V1)
+table <- read.csv(commandArgs(trailingOnly = TRUE)[1], header = FALSE)
+x <- table[-1]; y <- factor(table$V1)
 fit <- randomForest(x, y, ntree = 20)
 cat(system.time(outlier(predict(fit, x, proximity = TRUE)$proximity, y))[["elapsed"]])
 """

@@ -17,7 +17,8 @@ from ..support import boston, run
 
 PROXIMITIES = """
 suppressMessages(library(randomForest)); set.seed(1)
-glass <- read.csv("tests/data/glass.csv"); y <- factor(glass$Type); x <- glass[names(glass) != "Type"]
+glass <- read.csv("tests/data/glass.csv"); y <- factor(glass$Type)
+x <- glass[names(glass) != "Type"]
 fit <- randomForest(x, y, ntree = 60, proximity = TRUE, oob.prox = %s, keep.inbag = TRUE)
 cat(jsonlite::toJSON(digits = NA, list(
   leaves = t(attr(predict(fit, x, nodes = TRUE), "nodes")), bags = t(fit$inbag),
@@ -37,10 +38,15 @@ def test_proximities_and_outliers_equal_random_forests(oob, rscript, tmp_path):
     assert found == pytest.approx(theirs["outliers"], rel=1e-9, abs=1e-9)
 
 
-def test_quantiles_equal_quantile_forests():
+@pytest.mark.parametrize(("leaf_size", "kept", "slack"), [(1, 1, 0), (5, None, 0.01)])
+def test_quantiles_equal_quantile_forests(leaf_size, kept, slack):
+    """It places a level at q (W - 1) in the total weight W, where we use q W.
+
+    With 31 pure leaves both name the same target. With larger leaves they may differ by a place.
+    """
     (X, y), (X_new, _) = boston(), boston("test")
     forest = RandomForestQuantileRegressor(
-        30, min_samples_leaf=5, max_samples_leaf=None, random_state=0
+        31, min_samples_leaf=leaf_size, max_samples_leaf=kept, random_state=0
     ).fit(X, y)
     contents = [
         intervals.leaf_contents(leaves, np.bincount(sample, minlength=len(y)).tolist(), y)
@@ -53,12 +59,12 @@ def test_quantiles_equal_quantile_forests():
         )
         for leaves in forest.apply(X_new).tolist()
     ]
-    # It interpolates between neighbouring targets, where we name one of them.
     lower, higher = (
-        forest.predict(X_new, [*map(float, levels)], interpolation=side, weighted_leaves=True)
-        for side in ("lower", "higher")
+        forest.predict(
+            X_new, [q + shift for q in (0.1, 0.5, 0.9)], "nearest", weighted_leaves=leaf_size > 1
+        )
+        for shift in (-slack, slack)
     )
-    print(np.mean((lower <= ours) & (ours <= higher)), np.abs(ours - lower).mean())
     assert ((lower <= ours) & (ours <= higher)).all()
 
 
