@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from decimal import Decimal
 from itertools import groupby
 from math import ceil, floor, isfinite, log2
@@ -85,14 +86,17 @@ class ColumnScale(Scale):
         if self.column.kind == "number":
             yield from super().tick_choices()
             return
-        unit = DAY if self.column.kind == "date" and not self.column.has_time else 1
+        column = self.column
+        if self.high - self.low > 3 * DAY:  # over a long span, the time of day is only clutter
+            column = replace(column, has_time=False)
+        unit = DAY if column.kind == "date" and not column.has_time else 1
         first, last = ceil(self.low / unit), floor(self.high / unit)
-        if self.column.kind != "date":
-            first, last = max(first, 0), min(last, len(self.column.levels or (False, True)) - 1)
+        if column.kind != "date":
+            first, last = max(first, 0), min(last, len(column.levels or (False, True)) - 1)
         for count in range(8, 0, -1):
             step = max(1, ceil((last - first + 1) / count))
             ticks = [k * unit for k in range(first + (step - 1) // 2, last + 1, step)]
-            labels = shortened([self.column.shown(tick) for tick in ticks], 150)
+            labels = shortened([column.shown(tick) for tick in ticks], 150)
             yield list(zip(map(Decimal, ticks), labels))
 
 

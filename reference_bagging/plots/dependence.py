@@ -30,20 +30,15 @@ def dependence_plot(model: Model, X: Any, feature: Any) -> Figure:
 
 def dependence_figures(fit: Fit, curves: dict[int, Dependence]) -> list[Figure]:
     """One figure for each feature's curve, all on one scale so that they can be compared."""
-    outputs = {feature: outputs_shown(fit, curve) for feature, curve in curves.items()}
-    span = [
-        means[output]
-        for feature, curve in curves.items()
-        for means in curve.averages
-        for output in outputs[feature]
-    ]
+    outputs = outputs_shown(fit, list(curves.values()))
+    span = [means[k] for curve in curves.values() for means in curve.averages for k in outputs]
     names = shortened(fit.columns.labels, WIDTH - 80)
     measure = "mean share of the vote" if fit.classes else "mean prediction"
     figures = []
     for feature, curve in curves.items():
         scale = Scale([0, *span], unit="%") if fit.classes else Scale(span, margin=0.08)
         column, lines = fit.columns.columns[feature], list(zip(*curve.averages))
-        shown = [lines[output] for output in outputs[feature]]
+        shown = [lines[output] for output in outputs]
         if column.kind in ("number", "date"):
             across = ColumnScale(curve.values, column)
             canvas = line_chart(Chart(across, scale, names[feature], measure, 170), curve, shown)
@@ -53,18 +48,19 @@ def dependence_figures(fit: Fit, curves: dict[int, Dependence]) -> list[Figure]:
             if len(levels) < len(column.levels):
                 canvas.note(f"{len(levels)} of the {len(column.levels):,} levels.")
         if fit.classes:
-            canvas.legend([(fit.classes[k], kind) for kind, k in enumerate(outputs[feature])])
+            canvas.legend([(fit.classes[k], kind) for kind, k in enumerate(outputs)])
         if fit.n_classes > MOST_CLASSES:
             canvas.note(f"The {MOST_CLASSES} of {fit.n_classes} classes that move most.")
         figures.append(canvas.figure(f"The {measure} as {fit.columns.labels[feature]} varies."))
     return figures
 
 
-def outputs_shown(fit: Fit, curve: Dependence) -> list[int]:
+def outputs_shown(fit: Fit, curves: list[Dependence]) -> list[int]:
     """The prediction; the second of two classes, since the first mirrors it; or a few of many."""
     if fit.n_classes == 2:
         return [1]
-    moves = [max(line) - min(line) for line in zip(*curve.averages)]
+    each = ([max(line) - min(line) for line in zip(*curve.averages)] for curve in curves)
+    moves = list(map(max, zip(*each)))
     return sorted(sorted(range(len(moves)), key=lambda output: -moves[output])[:MOST_CLASSES])
 
 

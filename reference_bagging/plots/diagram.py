@@ -63,12 +63,18 @@ def tree_text(
     return "\n".join(lines)
 
 
-def tree_outline(tree: Tree, terms: Terms, max_depth: int | None, missing: bool) -> str:
+def tree_outline(
+    tree: Tree,
+    terms: Terms,
+    max_depth: int | None = None,
+    missing: bool = False,
+    unit: str = "draw",
+) -> str:
     """Markup with the root at the top left, whose lines wrap, so that it fits any screen."""
     lines = []
     for place, depth, reply, is_open in from_the_top(tree, max_depth):
         node = tree[place]
-        facts = [counted(node.draws, "draw")]
+        facts = [counted(node.draws, unit)]
         if isinstance(node, Leaf):
             says = element("b", escape(terms.answer(node)))
         elif is_open:

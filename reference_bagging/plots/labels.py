@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from itertools import accumulate, takewhile
 from typing import Any
 
@@ -13,6 +14,7 @@ FONT = 13
 CONTEXT = 4  # the most letters kept on either side of a difference, to complete its word
 
 
+@cache
 def letter_width(letter: str) -> float:
     """A generous guess in pixels, since the reader's font is unknown."""
     if letter in " .,:;'|!iljtfr()-":

@@ -1,22 +1,60 @@
-// Shows one of the states that the package worked out. It computes no tree, vote or error.
+// Shows states that the package worked out. It computes no gain, tree, vote or error.
 "use strict";
-const { styles, states } = JSON.parse(document.getElementById("states").textContent);
-const [slider, alone, draws] = ["trees", "alone", "draws"].map((id) => document.getElementById(id));
+const byId = (id) => document.getElementById(id);
 const all = (selector) => [...document.querySelectorAll(selector)];
+const chosen = (name) => document.querySelector(`[name=${name}]:checked`).value;
+
+// Of the elements with a data attribute of this name, show those that have this value.
+function reveal(name, value) {
+  for (const part of all(`[data-${name}]`)) {
+    part.style.display = part.dataset[name] === value ? "" : "none";
+  }
+}
+
+// Step 1. The line follows the pointer, and settles on the slider's midpoint when it is let go.
+const threshold = byId("threshold");
+const plot = document.querySelector("#points svg");
+const [first, second] = all("[data-eight]").map((point) => point.cx.baseVal.value);
+
+function showThreshold(x = threshold.valueAsNumber) {
+  reveal("threshold", threshold.value);
+  const shift = (x - threshold.min) * (second - first);
+  for (const part of all(".handle")) part.setAttribute("transform", `translate(${shift} 0)`);
+}
+
+function drag(event) {
+  if (!plot.hasPointerCapture(event.pointerId)) return;
+  const pointer = new DOMPoint(event.clientX, event.clientY);
+  const pixel = pointer.matrixTransform(plot.getScreenCTM().inverse()).x;
+  const x = Math.min(Math.max(1 + (pixel - first) / (second - first), 1), 7.95);
+  threshold.value = Math.floor(x) + 0.5;
+  showThreshold(x);
+}
+
+plot.addEventListener("pointerdown", (event) => {
+  plot.setPointerCapture(event.pointerId);
+  drag(event);
+});
+plot.addEventListener("pointermove", drag);
+for (const end of ["pointerup", "pointercancel"]) plot.addEventListener(end, () => showThreshold());
+threshold.addEventListener("input", () => showThreshold());
+
+// Step 6.
+const { styles, states } = JSON.parse(byId("states").textContent);
+const [trees, alone] = [byId("trees"), byId("alone")];
 const colours = new Map(all("[data-point]").map((point) => [point, point.getAttribute("fill")]));
 
-function show() {
-  const points = document.querySelector("[name=points]:checked").value;
-  const state = states[`${points} ${draws.checked ? 1 : 2}`][slider.value - 1];
-  const map = alone.checked ? state.alone : state.vote;
+function showVote() {
+  const points = chosen("points");
+  const state = states[points][trees.value - 1];
+  const { map, facts } = alone.checked ? state.alone : state.together;
   all(".cell").forEach((cell, place) => {
     const [fill, opacity] = styles[map.charCodeAt(place) - "A".charCodeAt(0)];
     cell.setAttribute("fill", fill);
     cell.setAttribute("fill-opacity", opacity);
   });
-  for (const mark of all("[data-point], [data-count]")) {
-    mark.style.display = (mark.dataset.point || mark.dataset.count) === points ? "" : "none";
-  }
+  reveal("point", points);
+  reveal("count", points);
   all(`[data-point=${points}]`).forEach((point, row) => {
     const hollow = alone.checked && !state.bag[row];
     point.setAttribute("fill", hollow ? "white" : colours.get(point));
@@ -25,15 +63,20 @@ function show() {
   all(`[data-count=${points}]`).forEach((label, row) => {
     label.textContent = alone.checked && state.bag[row] > 1 ? `×${state.bag[row]}` : "";
   });
-  const texts = { ...state, count: slider.value };
-  for (const id of ["count", "training", "oob-error", "covered", "tree"]) {
-    document.getElementById(id).textContent = texts[id];
-  }
-  document.getElementById("one-tree").hidden = !alone.checked;
+  byId("vote-facts").innerHTML = facts;
+  byId("questions").innerHTML = state.tree;
+  byId("one-tree").hidden = !alone.checked;
+  byId("add").disabled = trees.value === trees.max;
+  byId("reset").disabled = trees.value === trees.min;
 }
 
-document.getElementById("controls").addEventListener("input", show);
-document.getElementById("add").addEventListener("click", () => { slider.stepUp(); show(); });
-document.getElementById("reset").addEventListener("click", () => { slider.value = 1; show(); });
-window.addEventListener("pageshow", show);
-show();
+byId("controls").addEventListener("input", showVote);
+byId("add").addEventListener("click", () => { trees.stepUp(); showVote(); });
+byId("reset").addEventListener("click", () => { trees.value = 1; showVote(); });
+
+// Step 8.
+const showDraws = () => reveal("m", chosen("m"));
+byId("draws").addEventListener("input", showDraws);
+
+// A browser may restore the controls when the reader comes back to the page.
+window.addEventListener("pageshow", () => { showThreshold(); showVote(); showDraws(); });

@@ -74,11 +74,13 @@ def class_importances(summary: Summary) -> str:
     """Classes down, and the leading features across."""
     leading = dict(ranked(summary["importance"])[:MOST_FEATURES])
     (_, *names), *rows = zip(*per_class_table({**summary, "importance": leading}))
-    meaning = paragraph(
+    text = (
         "Each figure is the rise in the share of a class's OOB rows that a member gets wrong when "
-        f"one column is shuffled. The {counted(len(names), 'most important column')} of the "
-        "whole model are shown."
+        "one column is shuffled."
     )
+    if len(leading) < len(summary["importance"]):
+        text += f" These are the {len(leading)} columns that matter most overall."
+    meaning = paragraph(text)
     return folded("Importance within each class", meaning + table_html([["class", *names], *rows]))
 
 

@@ -104,7 +104,8 @@ def quality(fit: Fit, summary: Summary, tested: Tested | None) -> Iterator[str]:
     yield paragraph(
         "Each member of the model, usually a tree, learned from its own random sample of the "
         "rows, called its bag. The rows that it did not get are out of bag (OOB). A feature is a "
-        "column that the model may use."
+        "column that the model may use. Each node of a tree asks one question, about the best of "
+        "m features picked at random."
     )
     if not fit.classes:
         yield paragraph(
@@ -201,7 +202,7 @@ def dependence(fit: Fit, summary: Summary, table: Table) -> Iterator[str]:
     )
     caption = f"Averaged over all {counted(n_rows, 'row')}."
     if size < n_rows:
-        caption = f"Averaged over a random sample of {size} of the {n_rows:,} rows, by the seed."
+        caption = f"Averaged over a seeded random sample of {size} of the {n_rows:,} rows."
     yield side_by_side(figure_html(each, caption) for each in dependence_figures(fit, curves))
 
 

@@ -54,17 +54,17 @@ def staircases(
     curves: Sequence[Sequence[float]],
     mean: Sequence[float],
     n_members: int,
-    heights: Sequence[float] = (),
+    frame: Table | None = None,
 ) -> Figure:
-    """Thin `curves` and a bold `mean` at `rows`. The y axis also covers `heights`."""
-    across = [x for (x,) in table.X]
-    every = [*heights, *table.y, *mean, *(end(curve) for curve in curves for end in (min, max))]
-    x = ColumnScale(across, terms.columns.columns[0])
+    """Thin `curves` and a bold `mean` at `rows`. The axes cover the points of `frame`, if given."""
+    frame = frame or table
+    every = [*frame.y, *mean, *(end(curve) for curve in curves for end in (min, max))]
+    x = ColumnScale((x for (x,) in frame.X), terms.columns.columns[0])
     chart = Chart(x, Scale(every), terms.columns.labels[0], "y")
     for curve in curves:
         chart.curve(corners(rows, curve), **THIN)
     chart.curve(corners(rows, mean), **BOLD)
-    chart.dots(zip(across, table.y), INK)
+    chart.dots(zip((x for (x,) in table.X), table.y), INK)
     if n_members == 1:
         return chart.figure("The data, and the predictions of one model.")
     thin, bold = counted(len(curves), "member"), f"the mean of all {n_members:,}"

@@ -2,6 +2,7 @@
 
 import math
 import random
+from datetime import datetime, timedelta
 from functools import cache
 
 import reference_bagging as rb
@@ -39,6 +40,9 @@ def gallery():
     many_y = [f"a class with a long name, number {k}" for k in many_y]
     many = rb.RandomForestClassifier(8).fit(many_X, many_y)
     deep = rb.DecisionTreeClassifier().fit(column(*range(40)), [0, 1] * 20)
+    dated_X = [[datetime(2020, 1, 1) + timedelta(hours=97 * k), k % 2 == 0] for k in range(30)]
+    dated_y = [k % 3 for k in range(30)]
+    dated = rb.BaggingClassifier(n_estimators=3).fit(dated_X, dated_y)
     crowd = [rng.gauss(0, 1) for _ in range(100_000)]
     guesses = [value + rng.gauss(0, 0.3) for value in crowd]
     figures = {
@@ -46,6 +50,9 @@ def gallery():
         "hostile importance": plots.importance_plot(model, X, y),
         "hostile confusion": plots.predictions_plot(model, y),
         "hostile map": plots.vote_map(model, X, y),
+        "hostile levels": plots.dependence_plot(model, X, 2),
+        "19 classes dependence": plots.dependence_plot(many, many_X[:20], 0),
+        "dates and booleans map": plots.vote_map(dated, dated_X, dated_y),
         "200 features": plots.importance_plot(
             rb.RandomForestRegressor(5).fit(wide_X, wide_y), wide_X, wide_y
         ),
@@ -53,7 +60,7 @@ def gallery():
         "19 classes map": plots.vote_map(many, many_X, many_y, (0, 3)),
         "100,000 points": scatter(crowd, guesses, "prediction"),
         "deep tree": plots.tree_diagram(deep),
-        "whole deep tree": plots.tree_diagram(deep, max_depth=None),
+        "all of a deep tree": plots.tree_diagram(deep, max_depth=None),
         "class curve": plots.oob_curve_plot(many),
         "bags": plots.bags_plot(many),
         "omission": plots.omission_plot(),
@@ -69,6 +76,7 @@ def gallery():
         X, y = column(*values), [origin + step * round(5 + 5 * math.sin(k)) for k in range(12)]
         model = rb.BaggingRegressor(n_estimators=5).fit(X, y)
         figures[f"{name} staircases"] = plots.staircase_plot(model, X, y)
+        figures[f"{name} dependence"] = plots.dependence_plot(model, X, 0)
         figures[f"{name} curve"] = plots.oob_curve_plot(model)
         figures[f"{name} importance"] = plots.importance_plot(model, X, y)
     return figures

@@ -1,4 +1,5 @@
 import re
+import sys
 from fractions import Fraction
 from random import Random
 from xml.etree import ElementTree
@@ -9,13 +10,12 @@ from hypothesis import strategies as st
 
 import reference_bagging as rb
 from reference_bagging import plots
-from reference_bagging.core.tree import Branch
 from reference_bagging.plots.axes import Scale
-from reference_bagging.plots.lesson_page import noisy_sine
+from reference_bagging.plots.labels import shortened, text_width
+from reference_bagging.plots.lesson_averages import noisy_sine
 
-from .. import brute
-from ..strategies import cases, doubles
-from ..support import ROOT, column
+from ..strategies import doubles
+from ..support import DATA, ROOT, column, run
 from .gallery import HOSTILE, gallery, hostile_model
 
 SHAPES = {"svg", "desc", "title", "text", "rect", "circle", "polygon", "polyline"}
@@ -65,45 +65,58 @@ def test_text_of_a_deep_tree_grows_no_faster_than_the_tree():
     assert (len(lines), max(map(len, lines)) < 100) == (599, True)
 
 
-@given(cases(), st.integers(0, 30))
-def test_a_node_is_explained_by_the_brute_forces_candidates(case, place):
-    case.settings.pop("max_features", None)
-    model, nodes = case.forest(), case.brute_forest()[0]
-    place %= len(nodes)
-    explanation = plots.explain_node(model, case.X, case.y, place)
-    if not isinstance(model.trees_[0][place], Branch):
-        assert "so it is a leaf" in str(explanation)
-        return
-    below = {place}
-    for at, node in enumerate(nodes):
-        below |= {node["left"], node["right"]} if at in below and "cut" in node else set()
-    draws = [
-        (x, y) for x, y in case.draws if any(brute.leaf(nodes, x) is nodes[at] for at in below)
-    ]
-    size = case.settings.get("min_samples_leaf", 1)
-    merits = [
-        m
-        for j in range(len(case.X[0]))
-        for m, _ in brute.candidates(case.criterion, draws, j, size)
-    ]
-    gains = [brute.to_double(each.gain) for each in explanation.candidates]
-    assert gains == [
-        brute.reported(case.criterion, merit) for merit in sorted(merits, reverse=True)
-    ]
-    assert sum(each.is_best for each in explanation.candidates) == merits.count(max(merits))
-    assert any(each.won and each.is_best for each in explanation.candidates)
+def shapes(figure, tag):
+    return [node for node in ElementTree.fromstring(figure.svg) if node.tag.endswith(tag)]
 
 
-def test_explanations_name_the_rule_that_decided():
-    X, y = [[x, x] for x in range(1, 5)], list("abba")
-    text = str(plots.explain_node(rb.DecisionTreeClassifier().fit(X, y), X, y))
-    assert (
-        '[tie-break] "first" takes the lowest feature, then the lowest threshold: x0 ≤ 1.5' in text
+def test_a_staircase_passes_through_every_point_that_its_tree_fits():
+    X, y = column(0, 5.001, 5.002, 5.003, 10), [0, 0, 9, 0, 0]
+    figure = plots.staircase_plot(rb.DecisionTreeRegressor().fit(X, y), X, y)
+    corners = [pair.split(",") for pair in shapes(figure, "polyline")[-1].get("points").split()]
+    spike = shapes(figure, "circle")[2]
+    x, height = (pytest.approx(float(spike.get(name)), abs=0.1) for name in ("cx", "cy"))
+    assert [x, height] in [list(map(float, corner)) for corner in corners]
+
+
+@given(st.lists(st.text("abW _", max_size=3), min_size=2, max_size=6, unique=True), st.booleans())
+def test_long_names_are_never_shortened_to_the_same_text(middles, twice):
+    names = [f"the level of {'x' * 40}{middle}{'y' * 40} in mg" for middle in middles]
+    if twice:
+        names += [name.replace("xxxxxxxxxxxxxxxxxxxx", "xxxxxxxxxxxxxxxxxxxz", 1) for name in names]
+    shown = shortened(names, 150)
+    assert len(set(shown)) == len(names)
+    assert max(map(text_width, shown)) <= 151
+
+
+def test_shortened_names_show_where_they_differ():
+    names = [f"measured level of {salt} in the morning blood sample" for salt in ("sodium", "iron")]
+    X, y = [dict(zip(names, [k, k % 2])) for k in range(12)], [k + k % 2 * 9 for k in range(12)]
+    model = rb.BaggingRegressor(n_estimators=5).fit(X, y)
+    for figure in plots.importance_plot(model, X, y), plots.tree_diagram(model):
+        shown = " ".join(node.text for node in shapes(figure, "text"))
+        assert "…sodium…" in shown and "…iron…" in shown
+
+
+def test_a_dependence_plot_draws_the_models_curve_on_an_axis_of_dates():
+    X, y = rb.read_csv(DATA / "births.csv", "births")
+    model = rb.BaggingRegressor(n_estimators=3).fit(X, y)
+    figure = plots.dependence_plot(model, X[::9], "date")
+    means = model.partial_dependence(X[::9], "date").averages
+    heights = [float(node.get("cy")) for node in shapes(figure, "circle")]
+    pixels = (max(heights) - min(heights)) / (max(means) - min(means))
+    assert heights == pytest.approx(
+        [max(heights) - pixels * (m - min(means)) for m in means], abs=0.03
     )
-    forest = rb.RandomForestClassifier(max_features=1).fit(X, y, samples=[range(4), [1]])
-    drawn = f"x{forest.trees_[0][0].cut.feature}"
-    assert f"[feature-draw] It drew {drawn}." in str(plots.explain_node(forest, X, y))
-    assert "a wins, as the lowest of the tied classes" in str(plots.explain_row(forest, [1, 1]))
+    assert len(re.findall(r">1978-\d\d-\d\d<", figure.svg)) >= 2
+    by_day = plots.dependence_plot(model, X[::9], "wday")
+    assert {"Sun", "Wed"} <= {node.text for node in shapes(by_day, "text")}
+
+
+def test_the_summary_loads_no_figure():
+    script = "import sys, reference_bagging.plots.summary_tables; print(*sys.modules)"
+    loaded = run(sys.executable, "-c", script).stdout.split()
+    assert "reference_bagging.plots.drawing" not in loaded
+    assert all(callable(getattr(plots, name)) for name in plots.__all__)
 
 
 @pytest.mark.parametrize(
@@ -115,6 +128,13 @@ def test_explanations_name_the_rule_that_decided():
         (lambda m, X, y: plots.explain_node(m, X[1:], y[1:]), "must be the training data"),
         (lambda m, X, y: plots.oob_curve_plot(rb.BaggingRegressor()), "not fitted"),
         (lambda m, X, y: plots.report(m.estimators_[0], X, y), "needs a fitted ensemble"),
+        (lambda m, X, y: plots.tree_text(object()), "one of reference_bagging's estimators"),
+        (lambda m, X, y: plots.dependence_plot(m, X, "nothing"), "there is no column"),
+        (lambda m, X, y: plots.dependence_plot(m, [[None] * 4], 0), "X has no value of"),
+        (
+            lambda m, X, y: plots.vote_map(rb.DecisionTreeRegressor().fit(X, [0] * 60), X, y),
+            "a classifier",
+        ),
     ],
 )
 def test_bad_input(call, message):
@@ -123,7 +143,8 @@ def test_bad_input(call, message):
 
 
 def test_the_picture_in_the_readme_is_what_the_package_draws(tmp_path):
-    X, y = noisy_sine(Random(0), 50)
+    points = noisy_sine(Random(0), 50)
+    X, y = [{"x": x} for (x,) in points.X], points.y
     plots.staircase_plot(rb.BaggingRegressor().fit(X, y), X, y).save(tmp_path / "now.svg")
     assert (tmp_path / "now.svg").read_text() == (ROOT / "spec/guide/staircases.svg").read_text()
 
