@@ -10,12 +10,16 @@ from .options import check_outputs
 
 def add_arguments(parser: ArgumentParser) -> None:
     """The command's options."""
-    parser.add_argument("model", metavar="MODEL", help="a file from fit --save")
-    parser.add_argument("-o", "--output", required=True, metavar="FILE", help="ending in .py or .c")
+    add = parser.add_argument
+    add("model", metavar="MODEL", help="a file from fit --save")
+    add("-o", "--output", required=True, metavar="FILE", help="ending in .py, .c or .h")
+    add("--float32", action="store_true", help="use 32-bit floats, for a board without doubles")
 
 
 def run(options: Namespace) -> int:
-    """Write the predictor."""
+    """Write the predictor, and say what it needs."""
     check_outputs([options.output], [options.model])
-    load(options.model).export(options.output)
+    needs = load(options.model).export(options.output, float32=options.float32)
+    print(f"The model needs about {needs.flash:,} bytes of flash and {needs.ram:,} bytes of RAM.")
+    print(needs.conditions)
     return 0

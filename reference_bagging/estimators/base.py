@@ -19,6 +19,7 @@ from . import importances, readings, results, scikit_learn
 from .parameters import Parameters
 
 if TYPE_CHECKING:  # the formats load when first used, which keeps the import quick
+    from ..formats.exports.source import Footprint
     from ..formats.files import Path
 
 Self = TypeVar("Self", bound="Model")
@@ -159,11 +160,15 @@ class Model(Parameters):
 
         save(self.fit_, path)
 
-    def export(self, path: Path) -> None:
-        """Write a predictor that needs no library: Python for a .py name, C99 for .c."""
-        from ..formats.export import export
+    def export(self, path: Path, *, float32: bool = False) -> Footprint:
+        """Write a predictor that needs no library, and return the flash and RAM that it needs.
 
-        export(self.fit_, path)
+        The name's ending chooses Python (.py), C99 (.c) or a header for C and C++ (.h).
+        `float32` is for boards that have no 64-bit floats, or only slow ones.
+        """
+        from ..formats.exports import export
+
+        return export(self.fit_, path, float32)
 
     def set_fit_request(self: Self, **wanted: Any) -> Self:
         """Ask scikit-learn's metadata routing to pass on arguments such as `sample_weight`."""
