@@ -6,6 +6,8 @@ import re
 import resource
 import sys
 from contextlib import suppress
+from datetime import date, datetime
+from decimal import Decimal
 
 import pytest
 from hypothesis import given, settings
@@ -75,6 +77,7 @@ PIECES = [
     "9" * 400,
     "é",
 ]
+PIECES += ["31/12/1978", "02/30/2020", "9999-12-31", "T25:00", "+01:00", "TRUE", "01", "3+"]
 
 
 def damaged(document, rng):
@@ -100,36 +103,79 @@ def damaged(document, rng):
 rngs = st.randoms(use_true_random=True)
 
 
+CSV = "id,x,c,day,on,w,y\n1,1.5,a,2020-01-31,true,1,2\n2,3,b,2020-02-01,false,2,4.5\n"
+CSV += "3,5,a,,true,1,7\n"
+
+
 @more
 @given(rng=rngs)
 def test_csv(rng, tmp_path_factory):
-    folder, pieces = (
-        tmp_path_factory.getbasetemp(),
-        re.findall(r"\w+|.", "x,c,y\n1.5,a,2\n3,b,4.5\n5,a,7\n", re.S),
-    )
+    folder, pieces = tmp_path_factory.getbasetemp(), re.findall(r"\w+|.", CSV, re.S)
     for _ in range(rng.randint(1, 4)):
         at = rng.randrange(len(pieces))
         pieces[at : at + rng.choice([0, 1, 1, 5])] = [rng.choice(PIECES)]
     (folder / "d.csv").write_bytes("".join(pieces).encode(rng.choice(["utf-8"] * 9 + ["utf-16"])))
     data, model = str(folder / "d.csv"), str(folder / "csv.json")
-    assert main(["fit", data, "--target", "y", "--trees", "2", "--test", data]) in (0, 2)
-    rb.DecisionTreeRegressor().fit([{"x": 1, "c": "a"}], [1]).save(model)
-    assert main(["predict", model, data]) in (0, 2)
+    extra = rng.choice([[], [], ["--weights", "w"], ["--groups", "c"], ["--categorical", "x"]])
+    assert main(["fit", data, "--target", "y", "--trees", "2", "--test", data, *extra]) in (0, 2)
+    rb.DecisionTreeRegressor().fit([{"x": 1, "c": "a", "day": date.min, "on": True}], [1]).save(
+        model
+    )
+    assert main(["predict", model, data, *rng.choice([[], ["--copy", "id"], ["--no-header"]])]) in (
+        0,
+        2,
+    )
 
 
 @more
 @given(rng=rngs)
-def test_models(rng, tmp_path_factory):
-    folder, document = (
-        tmp_path_factory.getbasetemp(),
-        json.loads((DATA / "model_format_1.json").read_text()),
-    )
+def test_python_tables(rng):
+    cells = [*ODD, *PIECES, date.max, datetime.min, "31/12/1978", b"x", 1j, (1,), Decimal("1.5")]
+    pools = [rng.sample(cells, rng.randint(1, 3)) for _ in range(3)]
+    X, y = [[*map(rng.choice, pools[:2])] for _ in range(4)], rng.choices(pools[2], k=4)
+    kind = rng.choice([rb.DecisionTreeRegressor, rb.DecisionTreeClassifier])
+    with suppress(rb.InputError):
+        model = kind(categorical=rng.choice([None, 0])).fit(X, rng.choice([y, [0, 1, 0, 1]]))
+        assert len(model.predict([*X, rng.sample(cells, 2)])) == 5
+
+
+@pytest.fixture(scope="module")
+def saved_models(tmp_path_factory):
+    """The text of format 1 and format 2 files, each with the rows that it was fitted on."""
+    path = tmp_path_factory.mktemp("models") / "m"
+    old = json.loads((DATA / "models_format_1.json").read_text()).values()
+    saved = [(model["file"], model["X"], model["y"]) for model in old]
+    X = [
+        {"n": n % 5, "level": f"k{n}", "day": date(2020, 1, n + 1), "on": n < 4} for n in range(12)
+    ]
+    y, plan = [n // 6 for n in range(12)], {"groups": [n // 2 for n in range(12)]}
+    for model, options in [
+        (rb.RandomForestClassifier(2, class_weight={1: 0.1}, stratify=True), plan),
+        (rb.BaggingRegressor(rb.DecisionTreeRegressor(many_levels="subsets"), 3), {}),
+        (rb.DecisionTreeClassifier(categorical=["n"]), {"sample_weight": [2] * 12}),
+    ]:
+        model.fit(X, y, **options).save(path)
+        saved.append((path.read_text(), X, y))
+    return saved
+
+
+@settings(max_examples=8 * settings().max_examples)
+@given(rng=rngs)
+def test_models(rng, saved_models, tmp_path_factory):
+    folder, (text, X, y) = tmp_path_factory.getbasetemp(), rng.choice(saved_models)
+    document = json.loads(text)
     del document["checksum"]
     (folder / "m.json").write_text(json.dumps(damaged(document, rng)))
     with suppress(rb.InputError):
         model = rb.load(folder / "m.json")
-        assert len(model.predict([[1, "red"], [None, "new"]] * 9)) == 18
-        model.save(folder / "m.json"), model.export(folder / "m.py"), model.export(folder / "m.c")
+        assert len(model.predict(X)) == len(X)
+        for name in "m.json", "m.py", "m.c":
+            (model.save if name == "m.json" else model.export)(folder / name)
+        if hasattr(model, "predict_quantiles"):
+            model.predict_quantiles(X, X, y)
+        if hasattr(model, "oob_error_"):
+            assert len(model.oob_prediction_) == len(model.outlier_scores(X, y, oob=True))
+            model.permutation_importance(X, y)
 
 
 @more

@@ -51,7 +51,7 @@ def test_bagging_leaves_the_mean_unchanged(y, x, partners):
 
 @given(cases() | many_level_cases(), st.data())
 def test_oob_sets_exclude_in_bag_rows(case, data):
-    """[oob-set] [oob-prediction] A row's OOB answer is that of just the trees that never drew it."""
+    """[oob-set] [oob-prediction] A row's OOB answer is that of the trees that never drew it."""
     case.settings.update(max_features=None, tie_break="first")  # so that a bag decides its tree
     model = forest_for(case.criterion, case.voting, n_estimators=4, **case.settings)
     model.fit(case.X, case.y)

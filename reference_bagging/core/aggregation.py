@@ -28,7 +28,10 @@ def mean(values: Sequence[float]) -> float:
 
 
 def support(leaves: Sequence[Leaf], voting: str) -> list[Fraction]:
-    """Each class's votes. A tree has one vote, which it gives whole ("hard") or divides ("soft").
+    """The votes for each class. Every tree has one vote.
+
+    A "hard" vote all goes to the leaf's commonest class. A "soft" one is divided as the leaf's
+    draws are: N_b is the number of draws in tree b's leaf, and c_bk of them are of class k.
 
     [vote] votes_k = the number of members b for which f_b(x) = k
     [soft-vote] votes_k = sum_b c_bk / N_b

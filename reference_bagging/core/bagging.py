@@ -1,9 +1,14 @@
 """Bagging: resample the rows, grow a tree on each resample, and combine the trees' answers.
 
+A *tree* asks yes-or-no questions about a row's *features* (its columns). Each question is a *cut*,
+each place in the tree is a *node*, and a node that answers instead of asking is a *leaf*. A leaf
+answers with the mean target, or the commonest class, of the training rows that reached it.
+
 Each resample is a *bag*, and each pick of a row for it is a *draw*. The trees, or *members*,
 disagree because their bags differ, and their mean varies less than any one of them does.
 
-Here the first feature (column) of X explains the target y, and the second is noise:
+To try it, start with `from reference_bagging.core.bagging import *`. Here the first feature of X
+explains the target y, and the second is noise:
 
 >>> X = [[1, 5], [2, 3], [3, 8], [4, 1], [5, 7], [6, 2], [7, 6], [8, 4]]
 >>> table = Table(X, y=[1, 2, 2, 4, 6, 7, 7, 9])
@@ -17,24 +22,29 @@ Here the first feature (column) of X explains the target y, and the second is no
 >>> [round(value, 2) for value in permutation_importance(forest, table)]
 [9.72, 0.17]
 
-With Rules(max_features=1), each node may use only one feature, drawn at random: a random forest.
-For classes, number them from 0 and pass Table(X, y, n_classes=...) and Rules(criterion="gini").
+Both importances put the first feature far ahead. Their units differ, so compare each only with
+itself. For classes, number them from 0. With max_features=1, each node may use only one feature,
+drawn at random, which turns bagging into a random forest:
+
+>>> table = Table(X, y=[0, 0, 0, 1, 0, 1, 1, 1], n_classes=2)
+>>> forest = fit_forest(table, n_trees=20, rules=Rules(criterion="gini", max_features=1))
+>>> predict(forest, [6, 4]), probabilities(forest, [6, 4])
+(1, [0.2, 0.8])
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 
-from .aggregation import aggregate
+from .aggregation import aggregate, shares, support
 from .bootstrap import Bag, bag_of, bootstrap, oob_rows
-from .importance import error_rise, impurity_importance, mean_rise
+from .importance import error_rise, mean_rise
+from .importance import impurity_importance as impurity_importance
 from .oob import error, oob_predictions
 from .randomness import BAG, FEATURES, PERMUTATION, key_for, shuffled
 from .rules import Rules
 from .table import Row, Table
 from .tree import Tree, grow, leaf_reached
-
-__all__ = ["fit_forest", "impurity_importance", "oob_error", "permutation_importance", "predict"]
 
 
 @dataclass(frozen=True)
@@ -43,12 +53,14 @@ class Forest:
 
     trees: list[Tree]
     bags: list[Bag]
-    voting: str  # "mean" for numbers; "soft" or "hard" for classes
+    voting: str  # "mean" for numbers; for classes "soft", or "hard" (see aggregation.support)
     seed: int
 
 
 def fit_forest(table: Table, n_trees: int, rules: Rules, seed: int = 0) -> Forest:
     """Draw a bag and grow a tree on it, again and again.
+
+    A *key* is a seed. Each tree gets one for its bag and another for its nodes' features.
 
     [bagging] for b = 0, ..., B - 1: draw bag b, and grow tree b on it
     """
@@ -71,6 +83,15 @@ def predict(forest: Forest, row: Row) -> float:
     return aggregate(leaves, forest.voting)
 
 
+def probabilities(forest: Forest, row: Row) -> list[float]:
+    """Each class's share of the trees' votes.
+
+    [vote-share] share_k(x) = round(votes_k / B)
+    """
+    leaves = [leaf_reached(tree, row) for tree in forest.trees]
+    return shares(support(leaves, forest.voting))
+
+
 def oob_error(forest: Forest, table: Table) -> float | None:
     """The out-of-bag (OOB) error: predict each training row by the trees that never saw it.
 
@@ -91,6 +112,7 @@ def permutation_importance(forest: Forest, table: Table) -> list[float | None]:
         if not rows:
             continue
         unseen = Table([table.X[i] for i in rows], [table.y[i] for i in rows], table.n_classes)
+        # The shuffle: unseen row i will take its value of the feature from unseen row donors[i].
         donors = shuffled(key_for(forest.seed, PERMUTATION, member), len(rows))
         for feature, feature_rises in enumerate(rises):
             feature_rises.append(error_rise(tree, unseen, [feature], donors))

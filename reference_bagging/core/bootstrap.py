@@ -12,6 +12,8 @@ Bag = Sequence[int]  # bag[i] is how many times row i was drawn
 def bootstrap(key: int, n_rows: int, n_draws: int) -> list[int]:
     """Rows drawn independently and uniformly, so some repeat and some are missed.
 
+    word(key, t) is the t-th random whole number that the key gives.
+
     [bootstrap] draw t of member b is row word(key(seed, 0, b), t) mod n
     """
     return [word(key, draw) % n_rows for draw in range(n_draws)]

@@ -45,6 +45,7 @@ def error_rise(tree: Tree, unseen: Table, features: Collection[int], donors: lis
     """How much a tree's error grows when row i takes some features from row donors[i].
 
     If the tree relies on those features, it now goes astray. If not, nothing changes.
+    In the formula, e_b is tree b's error on these rows.
 
     [permutation-importance] rise_bj = round(e_b with j permuted - e_b)
     """

@@ -20,6 +20,8 @@ def rss(totals: Totals) -> Fraction:
 def gini(counts: Sequence[int]) -> Fraction:
     """The number of draws, times the chance that two of them, picked at random, differ in class.
 
+    Here p_k = c_k / N is the share of class k.
+
     [gini] I = N sum_k p_k (1 - p_k) = N - sum_k c_k^2 / N
     """
     draws = sum(counts)
@@ -35,17 +37,23 @@ def entropy(counts: Sequence[int]) -> Fraction:
 
 
 def impurity(criterion: str, totals: Totals) -> Fraction:
-    """The impurity that suits the targets and the criterion.
+    """The impurity that the criterion names.
 
     [gain] I is rss for numbers, and gini or entropy for classes
     """
-    if not totals.counts:
+    if criterion == "squared_error" and not totals.counts:
         return rss(totals)
-    return entropy(totals.counts) if criterion == "entropy" else gini(totals.counts)
+    if criterion == "gini" and totals.counts:
+        return gini(totals.counts)
+    if criterion == "entropy" and totals.counts:
+        return entropy(totals.counts)
+    raise ValueError('use "squared_error" for numbers, and "gini" or "entropy" with n_classes')
 
 
 def gain(criterion: str, left: Totals, right: Totals) -> Fraction:
     """How much impurity goes away when a node is cut into these two halves.
+
+    Impurities are totals over the draws, not means, so a cut high in a tree tends to gain more.
 
     [gain] gain = I(node) - I(left) - I(right)
     """

@@ -78,6 +78,8 @@ def oob_curve(
 def explained(y: Sequence[float], predicted: Predictions) -> float | None:
     """The error against that of always guessing the mean: 1 is perfect, and 0 is no better.
 
+    SST / n is that guess's error: the variance of y.
+
     [explained] explained = round(1 - error / (SST / n))
     """
     exact, error_of_mean = mean_loss(y, predicted, n_classes=0), variance(y)

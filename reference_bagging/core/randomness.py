@@ -54,13 +54,13 @@ def shuffled(key: int, size: int) -> list[int]:
     return items
 
 
-def feature_order(key: int, n_features: int, path: int) -> list[int]:
-    """The order in which the node at `path` draws its features. Each node has another.
+def feature_order(key: int, n_features: int, address: int) -> list[int]:
+    """The order in which the node at `address` draws its features. The spec calls that its path.
 
     [feature-order] for each base-2^64 digit d of path, lowest first: k = word(k, d)
     order = shuffle(k, p)
     """
-    while path:
-        key = word(key, path & MASK)
-        path >>= 64
+    while address:
+        key = word(key, address & MASK)
+        address >>= 64
     return shuffled(key, n_features)

@@ -29,6 +29,7 @@ def best_cut(sample: Sample, rules: Rules, shuffled_features: list[int]) -> Cand
     """The best cut on the features that this node drew; None if no feature can be cut.
 
     Bagging draws all the features. A random forest draws only m, so that its trees differ more.
+    Even a cut that gains nothing is made, since the cuts below it may gain a lot.
 
     [feature-draw] draw the first m features of the node's feature order;
     while no drawn feature has a candidate, and features remain, draw the next one
@@ -36,7 +37,8 @@ def best_cut(sample: Sample, rules: Rules, shuffled_features: list[int]) -> Cand
     """
     m = rules.max_features or len(shuffled_features)
     drawn, undrawn = shuffled_features[:m], shuffled_features[m:]
-    if rules.tie_break == "first":  # on a tie, the earliest candidate in `found` wins
+    # On a tie the earliest candidate wins. The shuffle makes that a random feature's, unless:
+    if rules.tie_break == "first":
         drawn.sort()
     found: list[Candidate] = []
     for feature in drawn:
@@ -78,7 +80,7 @@ def threshold_cuts(sample: Sample, feature: int, node: Totals) -> Iterator[tuple
             yield ThresholdCut(feature, threshold, missing_left=False), left
             yield ThresholdCut(feature, threshold, missing_left=True), left + missing
         else:  # should a value be missing later, when predicting, it follows the larger side
-            yield ThresholdCut(feature, threshold, 2 * left.draws >= node.draws), left
+            yield ThresholdCut(feature, threshold, missing_left=2 * left.draws >= node.draws), left
     if values and missing.draws:
         yield ThresholdCut(feature, inf, missing_left=False), node - missing
 

@@ -43,7 +43,8 @@ class OpenLeaf:
     """A leaf of a growing tree that has no reason to stop, with the cut that it will make."""
 
     place: int
-    path: int  # the way to it: 1 for the root; 2 path and 2 path + 1 for a node's children
+    depth: int
+    address: int  # the root's is 1, and a node's children have 2 * address and 2 * address + 1
     sample: Sample
     best: Candidate
 
@@ -51,21 +52,22 @@ class OpenLeaf:
 def grow(table: Table, bag: Bag, rules: Rules, key: int) -> Tree:
     """The tree of one bag. `key` seeds the features that its nodes draw.
 
+    Every node starts as a leaf, and waits in `open_leaves` if it is to become a branch. With this
+    list in place of recursion, the best cuts can go first and no tree is too deep for Python.
+
     [grow] start with one leaf that holds the bag; while some leaf has no reason to stop, cut it
     [leaf-budget] with max_leaf_nodes, cut next the leaf whose chosen cut has the largest exact gain
     """
     tree: Tree = []
     open_leaves: list[OpenLeaf] = []
 
-    def add_leaf(sample: Sample, path: int) -> None:
+    def add_leaf(sample: Sample, depth: int, address: int) -> None:
         tree.append(leaf_for(totals_of(sample)))
-        depth = path.bit_length() - 1
-        if not must_stop(sample, depth, rules):
-            best = best_cut(sample, rules, feature_order(key, len(table.X[0]), path))
-            if best is not None:
-                open_leaves.append(OpenLeaf(len(tree) - 1, path, sample, best))
+        best = cut_to_make(sample, depth, rules, feature_order(key, len(table.X[0]), address))
+        if best is not None:
+            open_leaves.append(OpenLeaf(len(tree) - 1, depth, address, sample, best))
 
-    add_leaf(root_sample(table, bag, rules), path=1)
+    add_leaf(root_sample(table, bag, rules), depth=0, address=1)
     n_leaves = 1
     while open_leaves and n_leaves != rules.max_leaf_nodes:
         turn = 0  # with no limit, every open leaf gets its turn, so the order does not matter
@@ -75,10 +77,21 @@ def grow(table: Table, bag: Bag, rules: Rules, key: int) -> Tree:
         cut, gain, draws = leaf.best.cut, rounded(leaf.best.gain), tree[leaf.place].draws
         tree[leaf.place] = Branch(cut, len(tree), len(tree) + 1, draws, gain)
         left, right = divide(leaf.sample, cut)
-        add_leaf(left, 2 * leaf.path)
-        add_leaf(right, 2 * leaf.path + 1)
+        add_leaf(left, leaf.depth + 1, 2 * leaf.address)
+        add_leaf(right, leaf.depth + 1, 2 * leaf.address + 1)
         n_leaves += 1
     return tree
+
+
+def cut_to_make(sample: Sample, depth: int, rules: Rules, features: list[int]) -> Candidate | None:
+    """A node's cut, or None if it stays a leaf. A new reason to stop belongs here.
+
+    [stop] all its targets are equal; or N < min_samples_split; or its depth is max_depth
+    (the root's is 0); or it has no candidate
+    """
+    if must_stop(sample, depth, rules):
+        return None
+    return best_cut(sample, rules, features)
 
 
 def root_sample(table: Table, bag: Bag, rules: Rules) -> Sample:
@@ -91,7 +104,7 @@ def root_sample(table: Table, bag: Bag, rules: Rules) -> Sample:
 
 
 def must_stop(sample: Sample, depth: int, rules: Rules) -> bool:
-    """Whether a node stays a leaf, whatever cuts it could make.
+    """The reasons to stop that need no look at the cuts.
 
     [stop] all its targets are equal; or N < min_samples_split; or its depth is max_depth
     """

@@ -62,7 +62,12 @@ class QuantileReader:
         """For each encoded row, its target's quantiles."""
         found = []
         for leaves in zip(*[engine.places(tree, rows) for tree in self.trees]):
-            reached = [contents[leaf] for contents, leaf in zip(self.contents, leaves)]
+            try:
+                reached = [contents[leaf] for contents, leaf in zip(self.contents, leaves)]
+            except KeyError:
+                raise InputError(
+                    "this model is damaged: no draw reaches one of its leaves"
+                ) from None
             found.append(spans.weighted_quantiles(spans.forest_weights(reached), self.levels))
         return found
 

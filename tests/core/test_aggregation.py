@@ -28,7 +28,7 @@ def test_votes_and_shares_equal_the_brute_force(case):
 
 @given(cases(["gini", "entropy"], limits=False))
 def test_with_pure_leaves_the_soft_vote_is_the_majority_vote(case):
-    """[soft-vote] [vote] A column that differs in every row lets full trees make all leaves pure."""
+    """[soft-vote] [vote] With a column that differs in every row, all leaves are pure."""
     case.X = [[*x, row] for row, x in enumerate(case.X)]
     case.voting = "soft"
     soft = case.forest()

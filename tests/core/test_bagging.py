@@ -3,6 +3,7 @@ import math
 import shutil
 import sys
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -24,6 +25,8 @@ def test_core_alone_gives_all_that_an_estimator_does(case, n_trees):
     model = forest_for(case.criterion, "soft", n_estimators=n_trees, **case.settings)
     assert forest.trees == model.fit(case.X, case.y).trees_
     assert [bagging.predict(forest, row) for row in table.X] == model.predict(case.X)
+    if case.classes:
+        assert [bagging.probabilities(forest, x) for x in table.X] == model.predict_proba(case.X)
     assert bagging.oob_error(forest, table) == model.oob_error_
     assert bagging.impurity_importance(forest.trees, p) == model.impurity_importance_
     expected = model.permutation_importance(case.X, case.y)
@@ -42,6 +45,14 @@ def test_figures_too_large_for_a_double():
     forest = bagging.fit_forest(Table([[1, 0], [2, 0]] * 5, [-1e308, 1e308] * 5), 2, Rules())
     assert impurity_importance(forest.trees, 2) == [math.inf, 0]
     assert (mean_rise([1.0, math.inf]), mean_rise([])) == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("criterion", "n_classes"), [("gini", 0), ("entropy", 0), ("squared_error", 2), ("Gini", 2)]
+)
+def test_a_criterion_must_suit_the_targets(criterion, n_classes):
+    with pytest.raises(ValueError, match=r'^use "squared_error" for numbers.* with n_classes$'):
+        bagging.fit_forest(Table([[1], [2]] * 5, [0, 1] * 5, n_classes), 1, Rules(criterion))
 
 
 def test_the_opening_example():
