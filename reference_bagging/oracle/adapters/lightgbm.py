@@ -47,7 +47,6 @@ def lightgbm_dumps(model: Any, X: Any, y: Any, each: Listing = listed) -> list[J
     roots = [tree["tree_structure"] for tree in document["tree_info"]]
     n_trees, numpy = len(roots) // n_forests, sys.modules["numpy"]
     scores = booster.predict(numpy.array(rows), raw_score=True).reshape(len(rows), -1) / n_trees
-    gains = booster.feature_importance("gain") / n_trees
     usable = [
         j for j, name in enumerate(booster.feature_name()) if name in document["feature_infos"]
     ]
@@ -62,8 +61,6 @@ def lightgbm_dumps(model: Any, X: Any, y: Any, each: Listing = listed) -> list[J
                 raise InputError("cannot audit sample_weight, class_weight, or a y not trained on")
         settings = settings_of(given, step, len(usable))
         claims = {"predictions": list(map(step.value, scores[:, label].tolist()))}
-        if n_forests == 1:
-            claims["impurity_importance"] = (gains * step.hessian).tolist()
         trees = each(lambda b: flattened(ours[b], lambda node: entries(node, step)), n_trees)
         offers_all = usable and "features_per_tree" not in settings
         parts: Json = {"settings": settings, "X": rows, "y": targets, "bin_edges": edges}
@@ -102,9 +99,10 @@ def settings_of(given: Json, step: Step, usable: int) -> Json:
 
 
 def entries(node: Json, step: Step) -> tuple[Json, list[Json]]:
-    """One node of the model's JSON, and its children."""
+    """One node of the model's JSON, and its children. Its gain has too few digits to check."""
     if "leaf_value" in node:
-        return {"value": step.value(node["leaf_value"]), "draws": node.get("leaf_count") or -1}, []
+        draws = node["leaf_count"] if "leaf_index" in node else -1  # an uncut tree counts every row
+        return {"value": step.value(node["leaf_value"]), "draws": draws}, []
     require(node, {"decision_type": ["<="]})  # or else a categorical feature
     learned = node["missing_type"] == "NaN"  # otherwise a missing value is read as 0
     return {
@@ -112,7 +110,6 @@ def entries(node: Json, step: Step) -> tuple[Json, list[Json]]:
         "threshold": node["threshold"],
         "missing_left": node["default_left"] if learned else node["threshold"] >= 0,
         "draws": node["internal_count"],
-        "gain": node["split_gain"] * step.hessian,
     }, [node["left_child"], node["right_child"]]
 
 

@@ -16,7 +16,8 @@ from .probe import BLOCK, Leaves, recovered_bags, with_bags
 MODELLED: dict[str, Sequence[Any]] = {
     "booster": ["gbtree"],
     "objective": ["reg:squarederror", "binary:logistic", "multi:softprob", "multi:softmax"],
-    "updater_seq": ["grow_quantile_histmaker"],  # tree_method="hist", on the CPU
+    "tree_method": ["auto", "hist"],
+    "updater_seq": ["grow_quantile_histmaker"],  # "hist" on the CPU
     "multi_strategy": ["one_output_per_tree"],
     "sampling_method": ["uniform"],
     "monotone_constraints": ["()"],

@@ -153,7 +153,7 @@ def entries(node: Any, places: dict[int, int], levels: list[Any]) -> tuple[Json,
 
 def settings_of(given: Json, p: int, classifying: bool) -> Json:
     """The limits as YDF documents them. It counts the root as depth 1."""
-    m, ratio = given["num_candidate_attributes"], given["num_candidate_attributes_ratio"]
+    m, ratio = given.get("num_candidate_attributes"), given.get("num_candidate_attributes_ratio")
     if ratio is not None and ratio >= 0:
         m = ceil(ratio * p)
     m = p if m == -1 else m or ceil(sqrt(p) if classifying else p / 3)

@@ -223,9 +223,9 @@ class DrawTests:
         expected = f"at most about {bet.expected:.3g}"
         if family == "count":
             account = f"{which} features" if which else f"{self.m} features with replacement"
-            found = f"winners at {bet.trials} nodes that fit draws of {account}"
+            found = f"draws of {account}, to judge by the winners at {bet.trials} nodes,"
             problem = "the nodes do not draw max_features different features"
-            return Finding("fault", "feature-draw", problem, found, f"draws of {self.m}")
+            return Finding("fault", "feature-draw", problem, found, f"{self.m} different ones")
         if family == "thresholds":
             problem = "random thresholds crowd into one part of the node's range"
             found = f"{bet.hits} of {bet.trials} in part {which[1] + 1} of {which[0]}"

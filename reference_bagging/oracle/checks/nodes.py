@@ -7,7 +7,7 @@ from collections import Counter, deque
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import gcd, inf, isnan, lcm, nextafter
 from typing import Any
 
@@ -15,6 +15,7 @@ from ...core.aggregation import mean
 from ...core.cuts import Cut, LevelCut, divide
 from ...core.impurity import gain, impurity
 from ...core.levels import FEW_LEVELS
+from ...core.logarithms import log2_of_product, prime_factors
 from ...core.table import Sample, Table, Totals, totals_of
 from ...core.tree import Branch, Leaf, root_sample
 from ...engine import api as engine
@@ -34,6 +35,17 @@ TURNS = str.maketrans("01", "LR")
 def float32_slack(precision: str, terms: int, magnitude: float) -> float:
     """How far a mean of this many terms can be off, if it is worked out in float32."""
     return 0.0 if precision == "float64" else (terms + 8) * FLOAT32_STEP * magnitude
+
+
+@lru_cache(maxsize=2**16)
+def times_its_logarithm(count: int) -> Fraction:
+    """Core's logarithms are slow, and a search needs the same few again and again."""
+    return count * log2_of_product(Counter(prime_factors(count)))
+
+
+def entropy(totals: Totals) -> Fraction:
+    """Core's entropy, to the bit, from remembered logarithms."""
+    return times_its_logarithm(totals.draws) - sum(map(times_its_logarithm, totals.counts))
 
 
 @dataclass
@@ -183,6 +195,8 @@ class TreeAudit:
 
     def gain(self, left: Totals, right: Totals) -> Fraction:
         """A cut's gain in the library's own terms, with its weights and its penalty."""
+        if self.settings.criterion == "entropy":
+            return (entropy(left + right) - entropy(left) - entropy(right)) * self.unit
         if not self.settings.leaf_penalty:
             return gain(self.settings.criterion, left, right) * self.unit
         parts = map(self.centred_sum, (left, right, left + right))
@@ -228,6 +242,8 @@ class Node:
     @cached_property
     def impurity(self) -> Fraction:
         """The scale against which a gain is judged."""
+        if self.audit.settings.criterion == "entropy":
+            return entropy(self.totals) * self.audit.unit
         return impurity(self.audit.settings.criterion, self.totals) * self.audit.unit
 
     @cached_property

@@ -38,6 +38,9 @@ class Search:
         # Core counts sizes in draws. Where the library does not, it lists too many cuts.
         self.must_sift = least > 1 and (weighted or audit.in_rows)
         self.rules = Rules(criterion, None, 2, 1 if weighted else least, many_levels="subsets")
+        # Gini lists the same cuts as entropy, and sooner. Their gains are then worked out anew.
+        self.listing = Rules("gini", min_samples_leaf=1 if weighted or self.random else least)
+        self.regain = weighted or criterion == "entropy" or bool(audit.settings.leaf_penalty)
         self.sampled = audit.grounds.sampled & audit.root.table.categories
         if audit.review:
             table, prepared = audit.search_table, audit.grounds.prepared
@@ -68,11 +71,9 @@ class Rivals:
         """Go through core's candidates."""
         audit, search = self.audit, self.search
         sample = Sample(audit.search_table, self.node.rows)
-        rules = replace(search.rules, min_samples_leaf=1) if search.random else search.rules
-        penalised = audit.settings.leaf_penalty
         found = [
-            Offer(each.cut, audit.gain(each.left, each.right) if penalised else each.gain)
-            for each in candidates(sample, feature, rules)
+            Offer(each.cut, audit.gain(each.left, each.right) if search.regain else each.gain)
+            for each in candidates(sample, feature, search.listing)
         ]
 
         def fits(offer: Offer) -> bool:
@@ -93,7 +94,7 @@ class Rivals:
         cut, edges = chosen.cut, audit.grounds.bin_edges.get(feature)
         if edges and isinstance(cut, ThresholdCut) and cut.threshold < inf:
             cut = replace(cut, threshold=edges[int(cut.threshold)])
-        return Offer(cut, chosen.gain if penalised else chosen.gain * audit.unit)
+        return Offer(cut, chosen.gain)
 
     def values(self, feature: int) -> set[float]:
         """The values of a feature that are present in the node."""
