@@ -17,6 +17,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     either("--r-functions", action="store_true", help="print R code that writes such dumps")
     parser.add_argument("--conventions", choices=oracle.PRESETS, help="instead of the dump's own")
     add_grading_options(parser)
+    add = parser.add_argument
+    add("--sample", type=int, metavar="TREES", help="audit only this many trees")
+    add("--seed", type=int, default=0, help="which sample of the trees (default: 0)")
+    add("--stop-at-fault", action="store_true", help="stop after the first tree that has a fault")
+    add("--jobs", type=int, metavar="N", help="worker processes; -1 is one for each core")
 
 
 def run(options: Namespace) -> int:

@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Sequence
 from fractions import Fraction
+from itertools import accumulate
 from math import fsum, log2
 
 from ..core.bootstrap import Bag
 from .api import as_integers
+
+FEW_ROWS = 8
 
 
 class Review:
@@ -51,6 +54,17 @@ class Review:
         return counts
 
     def is_ideal(self, left: Collection[int], right: Collection[int]) -> bool:
-        """[gain] Whether both sides are pure, so that no cut can gain more."""
+        """[gain] Whether it is quick to see that no division of these rows can gain more."""
         target = self.y.__getitem__
-        return len({*map(target, left)}) == len({*map(target, right)}) == 1
+        if len({*map(target, left)}) == len({*map(target, right)}) == 1:
+            return True
+        if self.criterion != "squared_error" or len(left) + len(right) > FEW_ROWS:
+            return False
+        rows = sorted([*left, *right], key=target)  # the best division is a cut of this order
+        sizes, sums = (list(accumulate(map(part, rows))) for part in (self.times, self.term))
+        n, total, size = sizes.pop(), sums.pop(), sum(map(self.times, left))
+        lead, balance = (sum(map(self.term, left)) * n - total * size) ** 2, size * (n - size)
+        return all(
+            (part * n - total * k) ** 2 * balance <= lead * k * (n - k)
+            for k, part in zip(sizes, sums)
+        )

@@ -57,7 +57,13 @@ def audit(
     """
     if not isinstance(tolerance, (int, float)) or not 0 <= tolerance < 1:
         raise InputError(f"tolerance must be at least 0 and below 1; it is {tolerance!r}")
-    dumps = dumps_to_audit(model, X, y, sample_weight, learner)
+    sample = None if sample is None else whole_number("sample", sample, 1)
+    if isinstance(model, (str, os.PathLike, dict, Dump)):
+        if sample_weight is not None or learner is not None:
+            raise InputError("sample_weight and learner go with a model; a dump describes itself")
+        dumps = [given_dump(model, X, y)]
+    else:
+        dumps = dumps_of(model, X, y, sample_weight, learner, sample)
     numbers = chosen_trees(len(dumps[0].members), sample, seed)
     report = Report(dumps[0].library, 0.0 if strict else tolerance)
     if len(numbers) < len(dumps[0].members):
@@ -98,15 +104,11 @@ def tree_results(
         yield from mapped(audit_tree, forest.grounds, members, n_jobs, executor)
 
 
-def dumps_to_audit(model: Any, X: Any, y: Any, sample_weight: Any, learner: Any) -> list[Dump]:
-    """One dump or, for a model that keeps a forest for each class, one for each."""
-    if not isinstance(model, (str, os.PathLike, dict, Dump)):
-        return dumps_of(model, X, y, sample_weight, learner)
-    if sample_weight is not None or learner is not None:
-        raise InputError("sample_weight and learner go with a model; a dump describes itself")
-    if isinstance(model, dict):
-        return [read_dump(model if X is None else {**model, "X": X, "y": y})]
-    return [model if isinstance(model, Dump) else read_dump(read_json(model), os.fspath(model))]
+def given_dump(given: str | os.PathLike[str] | dict[str, Any] | Dump, X: Any, y: Any) -> Dump:
+    """A dump from a file or from parsed JSON, which may leave its data to be passed beside it."""
+    if isinstance(given, dict):
+        return read_dump(given if X is None else {**given, "X": X, "y": y})
+    return given if isinstance(given, Dump) else read_dump(read_json(given), os.fspath(given))
 
 
 def chosen_trees(n_trees: int, sample: int | None, seed: int) -> Sequence[int]:
@@ -114,4 +116,4 @@ def chosen_trees(n_trees: int, sample: int | None, seed: int) -> Sequence[int]:
     if sample is None:
         return range(n_trees)
     order = shuffled(key_for(whole_number("seed", seed, 0, 2**64 - 1), 0, 0), n_trees)
-    return sorted(order[: whole_number("sample", sample, 1)])
+    return sorted(order[:sample])

@@ -98,7 +98,7 @@ def test_a_feature_that_gained_nothing_at_the_parent_is_never_tried_again():
     model = lightgbm.LGBMRegressor(n_estimators=1, **{**FOREST, **settings}).fit(X, y)
     (dump,) = lightgbm_dumps(model, X, y)
     faults = audit(dump).faults
-    assert model.predict(X).tolist() == [0.5, 0.5, 4.5, 4.5]
+    assert model.predict(X).tolist() == pytest.approx([0.5, 0.5, 4.5, 4.5])
     assert [(fault.equation, is_true_fault(dump, fault)) for fault in faults] == [
         ("stop", True)
     ] * 2

@@ -70,7 +70,7 @@ def test_a_fault_names_the_forest_of_its_class():
         (xgboost.XGBRFRegressor(n_estimators=2, learning_rate=0.5), "eta"),
         (xgboost.XGBRFRegressor(n_estimators=2, reg_alpha=1), "reg_alpha"),
         (xgboost.XGBRFRegressor(n_estimators=2, colsample_bylevel=0.5), "colsample_bylevel"),
-        (xgboost.XGBRFRegressor(n_estimators=2, tree_method="exact"), "tree_method"),
+        (xgboost.XGBRFRegressor(n_estimators=2, tree_method="approx"), "tree_method"),
         (xgboost.XGBRFRegressor(n_estimators=2, objective="reg:absoluteerror"), "objective"),
         (xgboost.XGBRFRegressor(n_estimators=2, missing=0), "missing"),
     ],

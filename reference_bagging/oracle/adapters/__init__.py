@@ -25,16 +25,24 @@ __all__ = [
 
 
 def dumps_of(
-    model: Any, X: Any, y: Any, sample_weight: Any = None, learner: Any = None
+    model: Any,
+    X: Any,
+    y: Any,
+    sample_weight: Any = None,
+    learner: Any = None,
+    sample: int | None = None,
 ) -> list[Dump]:
-    """The dump of a fitted model or, if it keeps a forest for each class, one for each class."""
+    """The dump of a fitted model or, if it keeps a forest for each class, one for each class.
+
+    If only a `sample` of the trees will be audited, costly claims may be left out.
+    """
     if X is None or y is None:
         raise InputError("audit(model, X, y) needs the data that the model was fitted on")
     packages = {kind.__module__.partition(".")[0] for kind in type(model).__mro__}
     if learner is not None and "ydf" not in packages:
         raise InputError("only a YDF model takes a learner; the others record their own settings")
     if isinstance(model, Model):
-        return [our_dump(model.fit_, X, y)]  # the record of the fit holds any weights
+        return [our_dump(model.fit_, X, y, sample is None or sample >= len(model.fit_.members))]
     if sample_weight is not None and packages & {"lightgbm", "xgboost", "ydf"}:
         raise InputError("cannot audit sample_weight in this library: the audit does not model it")
     if "lightgbm" in packages:
@@ -44,5 +52,6 @@ def dumps_of(
     elif "ydf" in packages:
         documents = [ydf_dump(model, X, y, learner, OnDemand)]
     else:
-        documents = [sklearn_dump(model, X, y, sample_weight, OnDemand)]
+        with_claims = sample is None or sample >= len(getattr(model, "estimators_", [model]))
+        documents = [sklearn_dump(model, X, y, sample_weight, OnDemand, with_claims)]
     return list(map(read_dump, documents))

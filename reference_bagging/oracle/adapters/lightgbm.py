@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from math import fsum, isclose, isnan, log
+from math import fsum, isclose, isnan, log, nan
 from typing import Any
 
 from ...errors import InputError
@@ -144,8 +144,10 @@ def bags_of(given: Json, n: int, roots: list[Json]) -> tuple[Sequence[Any] | Non
 
     def fit(numbers: list[float]) -> Iterator[Leaves]:
         for tree in probe(settings, numbers, numbers, len(roots)):
-            uncut = not tree["threshold"] and n <= BLOCK  # its value is then not its rows' mean
-            yield [(-1.0, 0.0)] if uncut else zip(tree["leaf_value"], tree["leaf_count"])
+            if tree["threshold"]:
+                yield zip(tree["leaf_value"], tree["leaf_count"])
+            else:  # an uncut tree's value is not its rows' mean. It drew one row, or none of these
+                yield [(nan, 0.0)] if n <= BLOCK else []
 
     bags = recovered_bags(n, [root.get("internal_count") for root in roots], fit)
     return bags, {"sampling": "coin flips", "rate": rate} if every == 1 else {"sampling": "given"}

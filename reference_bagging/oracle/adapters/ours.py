@@ -17,7 +17,7 @@ from .common import class_numbers
 T = TypeVar("T")
 
 
-def our_dump(fit: Fit, X: Any, y: Any) -> Dump:
+def our_dump(fit: Fit, X: Any, y: Any, with_claims: bool = True) -> Dump:
     """The fit, to be judged on the data given."""
     if fit.rules is None:
         raise InputError("cannot audit this ensemble: its members are not our trees")
@@ -46,7 +46,7 @@ def our_dump(fit: Fit, X: Any, y: Any) -> Dump:
         OnDemand(member, len(fit.members)),
         Settings(**vars(fit.rules)),
         Sampling("given") if plan is None else sampling_of(plan),
-        our_claims(fit, table.X),
+        our_claims(fit, table.X) if with_claims else {},
         ours=True,
     )
 

@@ -12,7 +12,8 @@ from typing import Any
 
 from .common import Json, Listing
 
-BLOCK = 1000  # rows numbered in one fit, the others being 0; float32 cannot tell many more apart
+BLOCK = 1000  # rows numbered in one fit; float32 sums cannot tell many more apart
+ELSEWHERE = -1000.0  # the number of every other row, far enough away to get a leaf of its own
 Leaves = Iterable[tuple[float, float]]  # a tree's leaves, each as its value and its draws
 
 
@@ -23,14 +24,15 @@ def recovered_bags(
     bags = [bytearray(n_rows) for _ in sizes]
     for start in range(0, n_rows, BLOCK):
         count = min(BLOCK, n_rows - start)
-        numbers = [0.0] * n_rows
+        numbers = [ELSEWHERE] * n_rows
         numbers[start : start + count] = map(float, range(1, count + 1))
         for bag, leaves in zip(bags, fit(numbers)):
             for value, draws in leaves:
-                if not -0.01 < value < count + 0.01 or abs(value - round(value)) > 0.01:
+                if abs(value - ELSEWHERE) < 0.01:
+                    continue
+                if not 0.99 < value < count + 0.01 or abs(value - round(value)) > 0.01:
                     return None
-                if round(value):
-                    bag[start + round(value) - 1] = round(draws)
+                bag[start + round(value) - 1] = round(draws)
     agree = all(size in (None, sum(bag)) for size, bag in zip(sizes, bags))
     return bags if agree else None
 

@@ -32,7 +32,12 @@ OTHER_DATA = (
 
 
 def sklearn_dump(
-    model: Any, X: Any, y: Any, sample_weight: Any = None, each: Listing = listed
+    model: Any,
+    X: Any,
+    y: Any,
+    sample_weight: Any = None,
+    each: Listing = listed,
+    with_claims: bool = True,
 ) -> Json:
     """The dump of a fitted model, with the data and weights that it was fitted on."""
     library = f"{version_of('sklearn', 'scikit-learn', (1, 4))} {type(model).__name__}"
@@ -93,7 +98,7 @@ def sklearn_dump(
             "voting": "soft" if classes else "mean",
             "trees": each(tree, len(members)),
         },
-        claims=sklearn_claims(model, X, classes),
+        claims=sklearn_claims(model, X, classes) if with_claims else None,
     )
 
 
@@ -119,7 +124,7 @@ def checked_members(model: Any) -> list[Any]:
         raise InputError("cannot audit multi-output targets: the audit does not model them")
     for member in members:
         for name, value in member.get_params().items():
-            if name != "random_state" and value != first[name]:
+            if name != "random_state" and repr(value) != repr(first[name]):  # 1 is not 1.0
                 raise InputError(f"cannot audit warm_start with a change of {name} between fits")
     if len(getattr(model, "_seeds", members)) != len(members):
         raise InputError("cannot audit Bagging after warm_start: it forgets its earlier bags")

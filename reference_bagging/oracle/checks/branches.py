@@ -107,8 +107,9 @@ def check_choice(node: Node, cut: Cut, rivals: Rivals, gain: Fraction) -> None:
 def seems_best(node: Node, rivals: Rivals, features: list[int], count: int, gain: Fraction) -> bool:
     """Whether the engine clears a cut on features[0] that gains this much."""
     audit = node.audit
-    if audit.review and audit.review.is_ideal(node.sides[0].draws, node.sides[1].draws):
-        return not audit.settings.leaf_penalty or len(node.rows) == 2
+    plain = len(node.rows) == 2 or not audit.settings.leaf_penalty
+    if plain and audit.review and audit.review.is_ideal(node.sides[0].draws, node.sides[1].draws):
+        return True
     if audit.settings.criterion == "entropy":  # its quick gain is only near the true one
         gain += audit.report.allowance(gain) / 2
     if audit.settings.leaf_penalty:  # the engine's gains have no penalty, so they are a bit larger

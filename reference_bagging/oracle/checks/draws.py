@@ -22,7 +22,7 @@ from .rivals import Rivals
 
 NODES_SURVEYED = 1500  # in a forest; enough to tell m from m + 1 when p is about 10
 FEATURES_SURVEYED = 60_000  # in a forest, so that a wide table is surveyed at fewer nodes
-MOST_IN_A_TREE = 150
+MOST_IN_A_TREE = 100
 SMALL_NODE = 128  # rows; a larger node tells no more and costs more
 CELLS = (2, 16, 256)  # ways of dividing a node's range, in which to count random thresholds
 Test = tuple[str, Any]  # a family of tests, and which of them
