@@ -6,8 +6,10 @@ from argparse import ArgumentParser, Namespace
 from importlib.resources import files
 
 from .. import oracle
+from ..errors import InputError, ParameterError
 from ..formats.files import to_json
 from .options import add_grading_options
+from .terminal import Progress
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,8 +32,22 @@ def run(options: Namespace) -> int:
         for script in sorted((files(oracle) / "adapters" / "r").iterdir(), key=str):
             print(script.read_text(encoding="utf-8"))
         return 0
-    report = oracle.audit(
-        options.dump, tolerance=options.tolerance, conventions=options.conventions
-    )
+    progress = Progress("some")
+    try:
+        report = oracle.audit(
+            options.dump,
+            tolerance=options.tolerance,
+            conventions=options.conventions,
+            sample=options.sample,
+            seed=options.seed,
+            stop_at_fault=options.stop_at_fault,
+            progress=progress,
+            n_jobs=options.jobs,
+        )
+    except ParameterError as error:
+        option = "jobs" if error.name == "n_jobs" else error.name
+        raise InputError(f"--{option} {error.problem}") from None
+    finally:
+        progress.show("")
     print(to_json(report.to_json(), indent=2) if options.json else report)
     return 0 if report.ok else 1

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from math import inf, isinf, isnan, nan
 from typing import Any
 
-from ..errors import between
 from ..formats.fields import Field
 from ..formats.forest import Forest, forest_from_json, read_tree
 from ..tables.targets import MOST_CLASSES
@@ -103,7 +102,9 @@ def read_targets(targets: Field, n: int, n_classes: int) -> Sequence[float]:
 
 def read_amount(amount: Field, most: float = inf) -> float:
     """A finite number that is not negative."""
-    return float(between(amount.place, amount.number(), 0, most))
+    if not 0 <= (number := amount.finite()) <= most:
+        raise amount.wrong("0 or more" if most == inf else f"a number from 0 to {most:g}")
+    return number
 
 
 def read_weights(weights: Field, n: int) -> list[float]:

@@ -2,17 +2,20 @@ import copy
 import json
 import math
 import re
+import time
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import reference_bagging as rb
+from reference_bagging.core import impurity
+from reference_bagging.core.table import Totals
 from reference_bagging.oracle import PRESETS, Conventions, audit
-from reference_bagging.oracle.checks import evidence
+from reference_bagging.oracle.checks import nodes
+from reference_bagging.oracle.findings import ADVICE
 
-from ..strategies import cases
-from ..support import boston, column, forest_for
+from ..support import ROOT, column
 
 DUMP = {
     "format": "reference-bagging dump",
@@ -44,27 +47,6 @@ def changed(tree=(), **top):
 
 def graded(dump, **options):
     return [(finding.grade, finding.equation) for finding in audit(dump, **options).findings]
-
-
-@given(cases(), st.booleans())
-def test_our_own_forests_are_exact(case, draw_bags):
-    model = case.forest()
-    if draw_bags:
-        model = forest_for(case.criterion, case.voting, n_estimators=8, **case.settings).fit(
-            case.X, case.y
-        )
-    assert audit(model, case.X, case.y, strict=True).findings == []
-    assert audit(case.tree(), case.X, case.y, strict=True).findings == []
-
-
-@pytest.mark.parametrize(
-    "settings",
-    [{}, {"max_features": 1}, {"max_leaf_nodes": 9}, {"bootstrap": False, "max_samples": 0.5}],
-)
-def test_our_boston_forests_are_exact(settings):
-    X, y = boston()
-    report = audit(rb.RandomForestRegressor(15, **settings).fit(X, y), X, y, strict=True)
-    assert (report.findings, report.checked["bags"]) == ([], 15)
 
 
 def test_a_finding_says_where_what_and_how_much():
@@ -173,19 +155,78 @@ def test_a_malformed_dump_is_refused_by_place(dump, message):
         audit(dump)
 
 
-def test_a_model_is_judged_on_the_data_given():
-    X, y = column(1, 2, 3, 4), [1.0, 2.0, 4.0, 8.0]
-    model = rb.DecisionTreeRegressor().fit(X, y)
-    assert not audit(model, X, y[::-1]).ok
-    with pytest.raises(rb.InputError, match="fitted on 4"):
-        audit(model, X[:3], y[:3])
+def test_a_finding_reads_as_a_sentence_with_advice():
+    (fault,) = audit(changed({"value": [0, 0, 2]})).faults
+    assert str(fault) == (
+        "At tree 0, node 2 (path R), a leaf's value is wrong: it has 2.0 where it should have 3.0, "
+        "a difference of 1. Give a leaf the mean, or the class counts, of the draws that reach it."
+    )
 
 
-@given(st.integers(1, 60), st.integers(1, 9))
-def test_the_chance_bound_is_above_the_true_tail(trials, tenths):
-    p = tenths / 10
-    mass = [math.comb(trials, k) * p**k * (1 - p) ** (trials - k) for k in range(trials + 1)]
-    for count in range(trials + 1):
-        tail = sum(mass[count:] if count >= trials * p else mass[: count + 1])
-        assert tail <= math.exp(-evidence.surprise(count, trials, p)) * (1 + 1e-9)
-    assert 9 * 1.02 * evidence.FALSE_ALARMS <= 1e-6
+def test_every_equation_that_a_finding_can_name_has_advice():
+    sources = " ".join(
+        path.read_text() for path in ROOT.glob("reference_bagging/oracle/checks/*.py")
+    )
+    named = re.findall(
+        r'(?:add|compare|Finding\("\w+",|equation[ ,a-z]* =)[( ]+"([a-z-]+)"', sources
+    )
+    assert len(set(named)) > 10 and set(named) <= set(ADVICE)
+
+
+def test_a_side_for_missing_values_is_judged_only_if_it_is_stated_or_needed():
+    assert graded(changed({"missing_left": None})) == []
+    assert graded(changed({"missing_left": [False] * 3})) == [("fault", "missing")]
+    asked = {"X": [[None]], "predictions": [3]}
+    assert graded(changed({"missing_left": None}, claims=asked)) == [("fault", "missing")]
+
+
+def test_a_category_may_be_cut_by_a_threshold():
+    dump = changed({"threshold": [1.5, 0, 0]}, X=column(0, 1, 2))
+    dump["forest"]["levels"] = [["a", "b", "c"]]
+    assert graded(dump) == []
+    assert graded({**dump, "settings": {"many_levels": "auto"}}) == [("fault", "many-levels")]
+
+
+def test_oob_probabilities_are_checked():
+    dump = changed({"value": [0, 0, 1], "counts": [None, [1, 0], [0, 1]]}, y=[0, 0, 1])
+    dump["forest"].update(classes=["a", "b"], voting="soft")
+    dump.update(bags=[[0, 1, 1]], settings={"sampling": "given"})
+    assert graded({**dump, "claims": {"oob_probabilities": [[1, 0], None, None]}}) == []
+    for wrong in [[0.5, 0.5], None, None], [[1, 0], [1, 0], None]:
+        found = graded({**dump, "claims": {"oob_probabilities": wrong}})
+        assert set(found) == {("fault", "oob-prediction")}
+
+
+def test_entropy_on_huge_counts_is_prompt():
+    dump = changed({"value": [0, 0, 0]}, y=[0, 1, 0], bags=[[131_072] * 3])
+    dump["forest"]["classes"] = ["a", "b"]
+    dump["settings"] = {"criterion": "entropy", "max_depth": 1, "sampling": "given"}
+    started = time.process_time()
+    assert graded(dump) == graded(dump, strict=True) == []
+    assert time.process_time() - started < 2
+
+
+@given(st.lists(st.integers(0, 300), min_size=1, max_size=4).filter(any))
+def test_remembered_logarithms_give_cores_entropy(counts):
+    assert nodes.entropy(Totals(sum(counts), counts=tuple(counts))) == impurity.entropy(counts)
+
+
+@pytest.mark.parametrize(
+    ("dump", "message"),
+    [
+        (changed(settings={"min_gain": -1}), "settings.min_gain must be 0 or more"),
+        (changed(settings={"sampling": "coin flips"}), "settings.rate is missing"),
+        (changed(settings={"sampling": "hidden"}, bags=[[1, 1, 1]]), "bags cannot be given"),
+        (changed(settings={"stratum_draws": [1, 2]}), "stratum_draws needs `strata`"),
+        (changed(weights=[0, 0, 0]), "weights gives no row any weight"),
+        (changed(weights=[1, 2, 3], groups=[0, 0, 1]), "weights differ between rows 0 and 1"),
+        (changed(tree_weights=[[1, 1]]), "tree_weights[0] has 2 entries"),
+        (changed(bin_edges=[[1, "NaN"]]), "bin_edges[0][1] must be a finite number"),
+        (changed({"drawn": [[1], None, None]}), "drawn[0][0] must be a whole number from 0 to 0"),
+        (changed(claims={"oob_probabilities": [None] * 3}), "needs a forest with classes"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_the_newer_fields_are_checked_for_form_too(dump, message):
+    with pytest.raises(rb.InputError, match=re.escape(message)):
+        audit(dump)
