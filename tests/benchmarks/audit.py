@@ -1,7 +1,7 @@
 """The audit of scikit-learn's 100 trees on 20,000 x 20: time against two fits, and memory."""
 
-import sys
-import tracemalloc
+import multiprocessing
+import resource
 from time import process_time
 
 import numpy as np
@@ -15,41 +15,46 @@ from .common import heading, row, table
 SAMPLE = 5
 
 
-def timed(job):
-    before = process_time()
-    result = job()
-    return process_time() - before, result
+def measured(job):
+    """A job's processor time, and how far it raises the peak memory, in a process of its own."""
+    ours, theirs = multiprocessing.Pipe()
+
+    def run():
+        memory, started = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, process_time()
+        job()
+        seconds = process_time() - started
+        theirs.send((seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - memory))
+
+    worker = multiprocessing.get_context("fork").Process(target=run)
+    worker.start()
+    theirs.close()
+    result = ours.recv()
+    worker.join()
+    return result
 
 
-def peak_memory(model, X, y):
-    """The most that the audit holds at once, beyond the model and the data."""
-    tracemalloc.start()
-    audit(model, X, y)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak
-
-
-def compare(task, classes, m, n_trees):
+def compare(kind, classes, m):
     X, y = table(20_000, 20, classes)
-    kind, arrays = getattr(ensemble, f"RandomForest{task}"), (np.array(X), np.array(y))
-    their_fit, model = timed(lambda: kind(n_trees, max_features=m, random_state=0).fit(*arrays))
-    our_fit, _ = timed(lambda: getattr(rb, kind.__name__)(n_trees, max_features=m).fit(X, y))
-    sampled, _ = timed(lambda: audit(model, *arrays, sample=SAMPLE))
-    full, report = timed(lambda: audit(model, *arrays))
-    row(task, m, f"{sampled / their_fit:.2f}", f"{full / our_fit:.2f}", len(report.faults))
-    return model, arrays
+    data, started = (np.array(X), np.array(y)), process_time()
+    model = getattr(ensemble, kind)(100, max_features=m, random_state=0).fit(*data)
+    their_fit = process_time() - started
+    few = getattr(ensemble, kind)(10, max_features=m, random_state=0).fit(*data)
+    sampled, _ = measured(lambda: audit(model, *data, sample=SAMPLE))
+    _, memory_for_ten = measured(lambda: audit(few, *data))
+    full, memory = measured(lambda: audit(model, *data))
+    our_fit, _ = measured(lambda: getattr(rb, kind)(100, max_features=m).fit(X, y))
+    ratios = sampled / their_fit, full / our_fit, memory / memory_for_ten
+    row(f"{kind}, m = {m}", *(f"{ratio:.2f}" for ratio in ratios), f"{full:.0f}", memory // 1024)
 
 
-def main(n_trees=100):
-    heading("default forest", "m", f"{SAMPLE} trees / their fit", "full audit / our fit", "faults")
-    compare("Regressor", 0, 20, n_trees)
-    model, arrays = compare("Classifier", 2, 4, n_trees)
-    few = ensemble.RandomForestClassifier(n_trees // 10, random_state=0).fit(*arrays)
-    heading("peak memory of a full audit", "MB", "against a tenth of the trees")
-    many, tenth = peak_memory(model, *arrays), peak_memory(few, *arrays)
-    row(f"Classifier, {n_trees} trees", f"{many / 1e6:.0f}", f"{many / tenth:.2f}")
-
-
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+def main():
+    heading(
+        "audit of 100 trees",
+        f"{SAMPLE} trees / their fit",
+        "all / our fit",
+        "memory / that for 10 trees",
+        "seconds for all",
+        "MB",
+    )
+    compare("RandomForestClassifier", 2, 4)
+    compare("RandomForestRegressor", 0, 20)

@@ -129,14 +129,14 @@ def forest(n_trees=40, **parts):
     return toy_dump(*friedman(12, 4), n_trees, {"max_features": 2, "max_depth": 2}, **parts)
 
 
-@pytest.mark.parametrize("name", ["all but one", "best never drawn", "best always drawn"])
+@pytest.mark.parametrize("name", ["all but one", "best never drawn"])
 def test_wrong_feature_draws_are_caught_by_the_winners(name):
     draw, problem = wrong_draws(4, 2)[name]
-    assert problem in problems(forest(120, draw=draw))
+    assert problem in problems(forest(70, draw=draw))
 
 
 def test_fair_draws_pass_and_few_are_called_too_few():
-    assert audit(forest(120)).faults == []
+    assert audit(forest(70)).faults == []
     assert "node(s) cannot show 3 features drawn instead of 2" in audit(forest(2)).inconclusive[0]
 
 
@@ -155,6 +155,7 @@ def test_too_many_stops_cannot_be_blamed_on_unlucky_draws():
         ({"draw": lambda rng: rng.choices(range(4), k=2)}, "a recorded draw is wrong"),
         ({"draw": lambda rng: rng.sample(range(4), 3)}, "a node draws too many features"),
         ({"draw": lambda rng: rng.sample(range(3), 2)}, "a feature is drawn too seldom"),
+        ({"draw": lambda rng: [0, rng.randint(1, 3)]}, "a feature is drawn too often"),
         ({"record": lambda drawn: [(j + 2) % 4 for j in drawn]}, "that it did not draw"),
         ({"pick": lambda offers: offers[0]}, "a better cut exists"),
     ],

@@ -93,7 +93,7 @@ def wrong_draws(p, m):
         "one too few": (lambda rng: rng.sample(features, m - 1), count),
         "one too many": (lambda rng: rng.sample(features, m + 1), count),
         "all but one": (lambda rng: rng.sample(features, p - 1), count),
-        "with replacement": (lambda rng: rng.choices(features, k=m), count),
+        "with replacement": (lambda rng: rng.choices(features, k=m), f"every draw of {m} features"),
         "best never drawn": (lambda rng: rng.sample(features[1:], m), "drawn too seldom"),
         "last never drawn": (lambda rng: rng.sample(features[:-1], m), "drawn too seldom"),
         "best always drawn": (lambda rng: [0, *rng.sample(features[1:], m - 1)], "drawn too often"),

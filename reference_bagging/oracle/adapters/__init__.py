@@ -45,6 +45,8 @@ def dumps_of(
         return [our_dump(model.fit_, X, y, sample is None or sample >= len(model.fit_.members))]
     if sample_weight is not None and packages & {"lightgbm", "xgboost", "ydf"}:
         raise InputError("cannot audit sample_weight in this library: the audit does not model it")
+    if not getattr(model, "__sklearn_is_fitted__", lambda: True)():
+        raise InputError(f"cannot audit this {type(model).__name__}: it is not fitted")
     if "lightgbm" in packages:
         documents = lightgbm_dumps(model, X, y, OnDemand)
     elif "xgboost" in packages:

@@ -208,13 +208,13 @@ class DrawTests:
         self.m, self.surveyed = max(self.m, m), self.surveyed + surveyed
 
     def alarms(self) -> list[Finding]:
-        """For each family, the test with the most evidence, if that is too much for chance."""
-        alarms = []
-        for family, limit in self.limits.items():
-            evidence = {test: max(bet.logs) for test, bet in self.bets.items() if test[0] == family}
-            if evidence and max(evidence.values()) > limit:
-                alarms.append(self.finding(max(evidence, key=evidence.__getitem__)))
-        return alarms
+        """The strongest test of each family whose evidence is too much for chance, worst first."""
+        excess = {test: max(bet.logs) - self.limits[test[0]] for test, bet in self.bets.items()}
+        strongest: dict[str, Test] = {}
+        for test in sorted(excess, key=excess.__getitem__, reverse=True):
+            if excess[test] > 0:
+                strongest.setdefault(test[0], test)
+        return list(map(self.finding, strongest.values()))
 
     def finding(self, test: Test) -> Finding:
         """What a failed test means."""

@@ -84,7 +84,7 @@ class ForestAudit:
             for member in self.members:
                 result = core_figures(self.grounds, member, gains=False)
                 confirmed.add(result.bets, result.m, result.surveyed)
-                if len(confirmed.alarms()) >= len(alarms):
+                if alarms[0].problem in [alarm.problem for alarm in confirmed.alarms()]:
                     break
             alarms = confirmed.alarms()
         for alarm in alarms:
