@@ -13,7 +13,7 @@ REPORT = ["--report", "report.html"]
 
 def shell_command(arguments: Sequence[str]) -> str:
     """The same command, in a form that needs no installation and writes only a new report."""
-    words, kept = list(arguments), []
+    words, kept = [word for word in arguments if word != "--force"], []
     while words:
         word = words.pop(0)
         if word == "--":  # what follows is no option
