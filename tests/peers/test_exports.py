@@ -181,7 +181,8 @@ def test_micropython_reads_text_as_cpython_does_or_refuses(tmp_path):
     model = with_fit(rb.DecisionTreeRegressor().fit([[0]], [0]), columns=columns)
     cells = [*WORDS, "é ", "NA\u00a0", "e", "1e", "e5", "+", "+-1", "1e+", "0.1", "12.345", "1.2.3"]
     cells += [True, 3, 4.5, "2000-02-29 12:00", "1900-02-29", " true"]
-    rows = [[cell if j == k else None for k in range(11)] for cell in cells for j in range(11)]
+    places = range(len(COLUMNS))
+    rows = [[cell if j == k else None for k in places] for cell in cells for j in places]
     source = f"""
 import json, model
 for row in {rows!a}:
