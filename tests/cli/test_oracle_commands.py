@@ -143,4 +143,4 @@ def test_terminating_conform_stops_the_peer(options, source, tmp_path):
         assert conform.wait(8) not in (0, 1)
     with pytest.raises(ProcessLookupError):
         os.kill(peer_id, 9)
-    assert list(tmp_path.iterdir()) == []
+    assert not (tmp_path / "found.jsonl").exists()

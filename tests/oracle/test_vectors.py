@@ -15,12 +15,17 @@ from .planted import SMALL, implementation, with_fault
 from .vector_answers import expected
 
 VECTORS = bundled_vectors()
-FROZEN = {"mathematics": (501, "eaafb2c7f3a33e90"), "conventions": (130, "a1fd5bbef48c2f48")}
+# For each batch that was added: the file, how many vectors it then held, and their checksum.
+FROZEN = [
+    ("mathematics", 501, "eaafb2c7f3a33e90"),
+    ("conventions", 130, "a1fd5bbef48c2f48"),
+    ("mathematics", 509, "a3fb9e3cdeeda173"),
+    ("conventions", 311, "41b45307b4a4b744"),
+]
 
 
-@pytest.mark.parametrize("level", FROZEN)
-def test_an_id_keeps_its_input_for_ever(level):
-    count, checksum = FROZEN[level]
+@pytest.mark.parametrize(("level", "count", "checksum"), FROZEN)
+def test_an_id_keeps_its_input_for_ever(level, count, checksum):
     inputs = [(v["id"], v["input"]) for v in VECTORS if v["level"] == level][:count]
     assert hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:16] == checksum
 

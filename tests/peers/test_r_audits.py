@@ -96,6 +96,17 @@ def test_known_faults_are_found(r, package, x, y, problem):
     assert (done.returncode, problem in done.stdout) == (1, True), done
 
 
+@pytest.mark.parametrize(
+    "which_r", ["rscript", "newer_rscript"], ids="fractional-sampsize-{}".format
+)
+def test_random_forest_stores_trees_out_of_line(which_r, request):
+    fit = "randomForest::randomForest(mpg ~ ., mtcars, ntree = 4, sampsize = %s)"
+    code = "".join(f"cat({fit % size}$forest$leftDaughter[1, ], '');" for size in (20, 20.4))
+    children_of_roots = run(request.getfixturevalue(which_r), "-e", code).stdout.split()
+    assert children_of_roots[:5] == ["2"] * 5  # a root's left child always comes next
+    assert "2" not in children_of_roots[5:]
+
+
 @pytest.fixture(scope="module", params=["rscript", "newer_rscript"])
 def usage(request, prelude, tmp_path_factory):
     """What became of each case in usage.R: a dump, or the text of an error."""
