@@ -48,14 +48,23 @@ def require(settings: Json, needed: dict[str, Sequence[Any]]) -> None:
             raise refuse(name, settings[name])
 
 
+def version_text(package: str) -> str:
+    """The version of a package that the user has loaded."""
+    return str(getattr(sys.modules.get(package), "__version__", ""))
+
+
+def is_before(package: str, release: tuple[int, int]) -> bool:
+    """Whether the loaded package is known to be older than a release."""
+    numbers = [int(part) for part in version_text(package).split(".")[:2] if part.isdecimal()]
+    return len(numbers) == 2 and tuple(numbers) < release
+
+
 def version_of(package: str, library: str, oldest: tuple[int, int]) -> str:
     """The library's name and version, which must be one that its adapter can read."""
-    version = str(getattr(sys.modules.get(package), "__version__", ""))
-    numbers = [int(part) for part in version.split(".")[:2] if part.isdecimal()]
-    if len(numbers) == 2 and tuple(numbers) < oldest:
-        needed = ".".join(map(str, oldest))
-        raise InputError(f"cannot audit {library} {version}: the audit needs {needed} or later")
-    return f"{library} {version}"
+    name = f"{library} {version_text(package)}"
+    if is_before(package, oldest):
+        raise InputError(f"cannot audit {name}: the audit needs {oldest[0]}.{oldest[1]} or later")
+    return name
 
 
 def envelope(library: str, **parts: Any) -> Json:

@@ -55,10 +55,6 @@ def lightgbm_dumps(model: Any, X: Any, y: Any, each: Listing = listed) -> list[J
 
     def dump(label: int, targets: list[float]) -> Json:
         step, ours = first_step(targets, classes is not None, n_forests), roots[label::n_forests]
-        for root in ours:
-            weight, count = root.get("internal_weight", 0), root.get("internal_count", 0)
-            if not isclose(weight, count * step.hessian, rel_tol=1e-4):
-                raise InputError("cannot audit sample_weight, class_weight, or a y not trained on")
         settings = settings_of(given, step, len(usable))
         claims = {"predictions": list(map(step.value, scores[:, label].tolist()))}
         trees = each(lambda b: flattened(ours[b], lambda node: entries(node, step)), n_trees)
@@ -100,9 +96,12 @@ def settings_of(given: Json, step: Step, usable: int) -> Json:
 
 def entries(node: Json, step: Step) -> tuple[Json, list[Json]]:
     """One node of the model's JSON, and its children. Its gain has too few digits to check."""
-    if "leaf_value" in node:
-        draws = node["leaf_count"] if "leaf_index" in node else -1  # an uncut tree counts every row
-        return {"value": step.value(node["leaf_value"]), "draws": draws}, []
+    if "leaf_index" in node:
+        if not isclose(node["leaf_weight"], node["leaf_count"] * step.hessian, rel_tol=1e-4):
+            raise InputError("cannot audit sample_weight, class_weight, or a y not trained on")
+        return {"value": step.value(node["leaf_value"]), "draws": node["leaf_count"]}, []
+    if "leaf_value" in node:  # an uncut tree, whose count is of every row
+        return {"value": step.value(node["leaf_value"])}, []
     require(node, {"decision_type": ["<="]})  # or else a categorical feature
     learned = node["missing_type"] == "NaN"  # otherwise a missing value is read as 0
     return {

@@ -11,7 +11,17 @@ from typing import Any
 from ...core.bootstrap import bag_of
 from ...errors import InputError
 from ...tables.targets import numeric_targets
-from .common import Json, Listing, class_numbers, envelope, listed, numeric_rows, refuse, version_of
+from .common import (
+    Json,
+    Listing,
+    class_numbers,
+    envelope,
+    is_before,
+    listed,
+    numeric_rows,
+    refuse,
+    version_of,
+)
 
 # Parameters that the audit accounts for, or that cannot change a result.
 MODELLED = {
@@ -82,6 +92,8 @@ def sklearn_dump(
     settings.update(sampling="given" if lone else "bootstrap" if model.bootstrap else "subsample")
     settings.update(draws=n if lone else draws_of(model, n, chances))
     random = {"threshold": "random"} if first.splitter == "random" else None
+    if random and is_before("sklearn", (1, 6)):  # extra trees then took no missing values
+        random["unseen"] = "any"
     return envelope(
         library,
         conventions={"preset": "scikit-learn", **random} if random else "scikit-learn",

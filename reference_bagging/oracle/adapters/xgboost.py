@@ -29,7 +29,7 @@ MODELLED: dict[str, Sequence[Any]] = {
 
 def xgboost_dumps(model: Any, X: Any, y: Any, each: Listing = listed) -> list[Json]:
     """One dump or, with three classes or more, one for each class."""
-    library, xgboost = version_of("xgboost", "XGBoost", (2, 0)), sys.modules["xgboost"]
+    library, xgboost = version_of("xgboost", "XGBoost", (2, 1)), sys.modules["xgboost"]
     booster = model.get_booster() if hasattr(model, "get_booster") else model
     given = leaves_of(json.loads(booster.save_config()))
     require(given, MODELLED)
@@ -45,7 +45,7 @@ def xgboost_dumps(model: Any, X: Any, y: Any, each: Listing = listed) -> list[Js
     classes = None if given["objective"].startswith("reg") else range(max(2, n_forests))
     margins = booster.inplace_predict(table, predict_type="margin", validate_features=False)
     starts, cuts = xgboost.QuantileDMatrix(table, max_bin=int(given["max_bin"])).get_quantile_cut()
-    edges = [cuts[starts[j] + 1 : starts[j + 1]].tolist() for j in range(p)]
+    edges = [cuts[int(starts[j]) + 1 : int(starts[j + 1])].tolist() for j in range(p)]
     steps = first_steps(given, n_forests)
     sizes = [round(t["sum_hessian"][0] / steps[b // n_trees].hessian) for b, t in enumerate(trees)]
     bags, sampling = bags_of(given, len(rows), sizes, n_forests)

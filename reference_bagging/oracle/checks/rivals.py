@@ -39,7 +39,8 @@ class Search:
         self.must_sift = least > 1 and (weighted or audit.in_rows)
         self.rules = Rules(criterion, None, 2, 1 if weighted else least, many_levels="subsets")
         # Gini lists the same cuts as entropy, and sooner. Their gains are then worked out anew.
-        self.listing = Rules("gini", min_samples_leaf=1 if weighted or self.random else least)
+        quicker = "gini" if criterion == "entropy" else criterion
+        self.listing = Rules(quicker, min_samples_leaf=1 if weighted or self.random else least)
         self.regain = weighted or criterion == "entropy" or bool(audit.settings.leaf_penalty)
         self.sampled = audit.grounds.sampled & audit.root.table.categories
         if audit.review:
