@@ -40,8 +40,8 @@ class Column:
 
     def encode(self, cell: Any) -> float:
         """The cell as a double: NaN if it is missing, and for a level its number from 0."""
-        if type(cell) is str and cell in self._codes:
-            return self._codes[cell]
+        if type(cell) is str and cell in self.codes:
+            return self.codes[cell]
         if self.kind == "date" and isinstance(cell, Seconds):
             return float(cell)
         value = plain(cell)
@@ -52,7 +52,7 @@ class Column:
         if self.kind == "date":
             return self._seconds(value)
         if self.exact and isinstance(value, str):
-            return self._codes.get(value, -0.5)
+            return self.codes.get(value, -0.5)
         code = self.find(value)
         return self._unseen(value) if code is None else code
 
@@ -81,17 +81,17 @@ class Column:
         It is NaN for text that means missing, and None for a level that training never saw.
         """
         text = str(value)
-        if text in self._codes:
-            return self._codes[text]
-        if text.strip() in MISSING or (self._sorted_by_value and not self.exact and is_gap(text)):
+        if text in self.codes:
+            return self.codes[text]
+        if text.strip() in MISSING or (self.sorted_by_value and not self.exact and is_gap(text)):
             return nan
-        if folded(text) in self._folded_codes:
-            return self._folded_codes[folded(text)]
+        if folded(text) in self.folded_codes:
+            return self.folded_codes[folded(text)]
         if not isinstance(value, str):
-            return self._numbered_codes.get(value) if is_scalar(value) else None
+            return self.numbered_codes.get(value) if is_scalar(value) else None
         if self.exact or has_leading_zero(value):
             return None
-        return self._numbered_codes.get(exact_number(value.strip()))
+        return self.numbered_codes.get(exact_number(value.strip()))
 
     def _number(self, value: Any) -> float:
         if isinstance(value, str):
@@ -114,30 +114,30 @@ class Column:
         if self.kind == "ordered":
             raise CellError(f"{brief(value)} is not one of the ordered levels {brief(self.levels)}")
         if isinstance(value, (list, dict, set, complex)) or (
-            isinstance(value, (int, float)) and not self._has_numbers
+            isinstance(value, (int, float)) and not self.has_numbers
         ):
             raise misfit(value, "text")
         number = exact_number(value.strip()) if isinstance(value, str) else value
-        if self._sorted_by_value and isinstance(number, (int, float)):
+        if self.sorted_by_value and isinstance(number, (int, float)):
             return bisect_left(self.levels, number) - 0.5
         return bisect_left(self._sorted_texts, str(value)) - 0.5
 
     @cached_property
-    def _codes(self) -> dict[str, float]:
+    def codes(self) -> dict[str, float]:
         return {str(level): float(code) for code, level in enumerate(self.levels)}
 
     @cached_property
-    def _folded_codes(self) -> dict[str, float]:
+    def folded_codes(self) -> dict[str, float]:
         """Empty if two levels differ only in case, since case then matters in this column."""
-        codes = {folded(text): code for text, code in self._codes.items()}
-        return codes if len(codes) == len(self._codes) else {}
+        codes = {folded(text): code for text, code in self.codes.items()}
+        return codes if len(codes) == len(self.codes) else {}
 
     @cached_property
     def _numbers(self) -> list[float | None]:
         return [exact_number(level) if isinstance(level, str) else level for level in self.levels]
 
     @cached_property
-    def _numbered_codes(self) -> dict[float | None, float]:
+    def numbered_codes(self) -> dict[float | None, float]:
         counts = Counter(self._numbers)
         return {
             number: float(code)
@@ -146,16 +146,16 @@ class Column:
         }
 
     @cached_property
-    def _has_numbers(self) -> bool:
+    def has_numbers(self) -> bool:
         return any(number is not None for number in self._numbers)
 
     @cached_property
-    def _sorted_by_value(self) -> bool:
+    def sorted_by_value(self) -> bool:
         return not any(isinstance(level, str) for level in self.levels)
 
     @cached_property
     def _sorted_texts(self) -> list[str]:
-        return sorted(self._codes)
+        return sorted(self.codes)
 
 
 def sorted_levels(levels: Iterable[Any]) -> tuple[Any, ...]:

@@ -144,8 +144,8 @@ def rules_of(column: Column) -> int:
     """How a column reads text that is not exactly one of its levels."""
     rules = {
         EXACT: column.exact or column.kind not in LEVELLED,
-        BY_VALUE: column._sorted_by_value,
-        ANY_CASE: bool(column._folded_codes),
+        BY_VALUE: column.sorted_by_value,
+        ANY_CASE: bool(column.folded_codes),
         ORDERED: column.kind == "ordered",
     }
     return sum(rule for rule, holds in rules.items() if holds)

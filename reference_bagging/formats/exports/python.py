@@ -74,11 +74,11 @@ def reader_of(column: Column) -> str | None:
     if column.kind not in LEVELLED:
         return '_number, ","' if column.decimal == "," else None
     details = [
-        level_numbers(column._codes),
-        level_numbers(column._folded_codes),
-        level_numbers(column._numbered_codes),
-        listed(column.levels if column._sorted_by_value else ()),
-        str(column._has_numbers),
+        level_numbers(column.codes),
+        level_numbers(column.folded_codes),
+        level_numbers(column.numbered_codes),
+        listed(column.levels if column.sorted_by_value else ()),
+        str(column.has_numbers),
         repr("exact" if column.exact else column.kind),
     ]
     return f"_level, ({', '.join(details)})"
