@@ -56,11 +56,12 @@ def audit_tree(grounds: Grounds, numbered: tuple[int, Member]) -> TreeResult:
     audit, member, dump = TreeAudit(grounds, *numbered), numbered[1], grounds.dump
     result = TreeResult(audit.number, audit.report, member.bag, [Fraction(0)] * len(dump.levels))
     n_leaves = (len(member.tree) + 1) // 2
-    audit.report.checked.update(trees=1, cuts=n_leaves - 1, leaves=n_leaves)
     check_size(audit, n_leaves)
     if member.bag is None:
+        audit.report.checked["trees without their bags"] += 1
         check_without_bag(audit)
     elif audit.root.draws:
+        audit.report.checked.update(trees=1, cuts=n_leaves - 1, leaves=n_leaves)
         check_nodes(audit, result, budget_spent=n_leaves >= (dump.settings.max_leaf_nodes or inf))
     else:
         audit.report.cannot_check("the trees whose bags are empty")
