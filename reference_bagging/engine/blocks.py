@@ -18,6 +18,7 @@ from .tracks import Track
 BLOCK_ROWS = 253  # of the other three bytes, 0 is padding, 1 the stand-in, and 255 the separator
 SEPARATOR = b"\xff"
 EVERY_BYTE = bytes(range(256))
+BLOCK_NUMBERS = EVERY_BYTE[2:-1]
 Rows = Any  # a list of row numbers or, in a block, bytes
 Orders = Any  # a list for each track; or bytes with a SEPARATOR between tracks; or None
 

@@ -185,7 +185,7 @@ def best_cut(
     found = search.screens.contenders(block, rows, None, total, features)
     if not found:
         return None
-    winner = search.earliest(block, search.best(found, total), features)
+    winner = search.earliest(search.best(found, total), features)
     test, threshold, part, _, _ = search.split_for(block, rows, total, winner)
     gain = Fraction(*measure.ratio(part, total))
     if isinstance(threshold, float):

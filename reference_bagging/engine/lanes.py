@@ -84,7 +84,7 @@ def screen_numbers(node: Node, lines: Lines, draws: int, mean: float) -> Screene
 
 
 def screen_classes(node: Node, lines: Lines, draws: int, counts: Sequence[int]) -> Screened:
-    """[lane-screen] As scans.scan_gini, but one of two classes stands for both."""
+    """[lane-screen] As scans.scan_gini or, for two classes, scans.scan_numbers."""
     block, rows, _, _ = node
     present = [(label, count) for label, count in enumerate(counts) if count]
     factor = (ZERO - 1) // max([count * (draws - count) for _, count in present])
@@ -100,6 +100,8 @@ def screen_classes(node: Node, lines: Lines, draws: int, counts: Sequence[int]) 
     if len(gaps) > 1:  # the gaps of all the classes add up to 0
         gaps.append(zeros * len(present) - sum(gaps))
     found, bar = leaders(node, lines, draws, sizes, gaps, 2.0**-20)
+    if len(gaps) == 1:  # the floor is for y, which is the class's number
+        bar *= present[1][0] - present[0][0]
     return found, (bar / (draws * factor)) ** 2
 
 

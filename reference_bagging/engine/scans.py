@@ -8,11 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
-from math import log2
+from itertools import compress
+from math import dist, hypot, log2
 from operator import mul
 from typing import Any
 
 from .blocks import Block, Rows
+from .measures import DRAWS, Gini
 
 Lines = Sequence[tuple[int, Rows]]  # tracks, each with the node's rows in its order
 Estimate = tuple[float, int, Rows, int]  # with its track, order, and first row after the cut
@@ -28,7 +30,7 @@ def scan_numbers(
     """[screen] Estimate gain / N as (the sum of y - mean before the cut)^2 / (N_L N_R)."""
     block, rows, ranks, fewest = node
     ids, weights, y, centred = block.ids, block.weights, block.y, block.scratch
-    squares = top = 0.0
+    squares = 0.0
     for row in rows:
         centred[row] = gap = (y[row] - mean) * weights[row]
         squares += gap * gap
@@ -38,26 +40,19 @@ def scan_numbers(
         rank = ranks[track]
         if rank[ids[order[0]]] == rank[ids[order[-1]]]:
             continue
+        any_cut = fewest == 1.0 and rank[-1] == len(rank) - 2  # with no ties and no limit, every cut is allowed
         size = gap = 0.0
         for row in order:  # judge the cut just before this row, then move past the row
-            if (
-                gap * gap > bar * size * (draws - size)
-                and rank[ids[row]] != rank[ids[previous]]
-                and fewest <= size <= most
+            if gap * gap > bar * size * (draws - size) and (
+                any_cut or (rank[ids[row]] != rank[ids[previous]] and fewest <= size <= most)
             ):
                 estimate = gap * gap / (size * (draws - size))
-                low = estimate * CLOSE - slack
-                if low > top:
-                    passed = []
                 passed.append((estimate, track, order, row))
-                if estimate > top:
-                    top = estimate
-                    if low > bar:
-                        bar = low
+                bar = estimate * CLOSE - slack
             size += weights[row]
             gap += centred[row]
             previous = row
-    return passed, bar
+    return [found for found in passed if found[0] >= bar], bar
 
 
 def scan_gini(node: Node, lines: Lines, counts: Sequence[int], floor: float) -> list[Estimate]:
@@ -99,6 +94,34 @@ def scan_gini(node: Node, lines: Lines, counts: Sequence[int], floor: float) -> 
             size += weight
             previous = row
     return [found for found in passed if found[0] >= bar]
+
+
+def scan_by_value(node: Node, tracks: list[int], total: int, measure: Gini) -> list[Any]:
+    """[by-value] The contenders by Gini, from one step for each value and no sorting."""
+    block, rows, ranks, fewest = node
+    draws, counts = total & DRAWS, measure.counts(total)
+    unpack, length = measure.reader.unpack, measure.reader.size
+    ids, totals = block.ids, block.totals
+    pairs = [(ids[row], totals[row]) for row in rows]
+    bar, slack, most, passed = -1.0, draws * 2.0**-40, draws - fewest, []
+    for track in tracks:
+        rank_of = ranks[track]
+        last = rank_of[-1] if rank_of[-1] else max(rank_of[row] for row, _ in pairs)
+        sums = [0] * (last + 1)
+        for row, each in pairs:
+            if (rank := rank_of[row]) != last:
+                sums[rank] += each
+        present, part = [*compress(range(last), sums), last], 0
+        for place, rank in enumerate(present[:-1], 1):
+            part += sums[rank]
+            if fewest <= (size := part & DRAWS) <= most:
+                before = unpack(part.to_bytes(length, "little"))
+                left, right = hypot(*before), dist(before, counts)
+                estimate = left * left / size + right * right / (draws - size)
+                if estimate >= bar:
+                    passed.append((estimate, (part, track, rank, present[place], None)))
+                    bar = estimate - slack
+    return [found for estimate, found in passed if estimate >= bar]
 
 
 def scan_entropy(node: Node, lines: Lines, counts: Sequence[int]) -> list[Estimate]:

@@ -49,13 +49,13 @@ class Search:
         if not found:
             return None
         later = later_features(key, self.features, drawn) if self.draws_later else ()
-        winner = self.earliest(block, self.best(found, total), chain(drawn, later))
+        winner = self.earliest(self.best(found, total), chain(drawn, later))
         return self.split_for(block, rows, total, winner)
 
     def best(self, found: list[Contender], total: int) -> list[Contender]:
         """[best-split] The contenders that have the largest gain."""
         first = found[0][0]
-        parts = {part for part, _, _, _ in found} - {first, total - first}
+        parts = {part for part, _, _, _, _ in found} - {first, total - first}
         if not parts:  # every contender parts the draws alike
             return found
         measure = self.measure
@@ -71,11 +71,11 @@ class Search:
                 winners |= {part, total - part}
         return [each for each in found if each[0] in winners]
 
-    def earliest(self, block: Block, tied: list[Contender], turns: Iterable[int]) -> Contender:
+    def earliest(self, tied: list[Contender], turns: Iterable[int]) -> Contender:
         """[tie-break] Of equally good cuts, the earliest feature's, and of those the lowest."""
         if len(tied) > 1:
             tracks = self.tracks
-            features = [tracks[place].feature for _, place, _, _ in tied]
+            features = [tracks[place].feature for _, place, _, _, _ in tied]
             first = features[0]
             if features.count(first) < len(tied):
                 first = next(filter(set(features).__contains__, turns))
@@ -86,27 +86,26 @@ class Search:
             return tied[0]
 
         def last_value(contender: Contender) -> tuple[float, int]:
-            _, track, order, position = contender
-            value = self.tracks[track].values[self.ranks[track][block.ids[order[position - 1]]]]
+            _, track, below, _, _ = contender
+            value = self.tracks[track].values[below]
             return inf if isnan(value) else value, track
 
         return min(tied, key=last_value)
 
     def split_for(self, block: Block, rows: Rows, total: int, winner: Contender) -> Split:
         """The cut that a contender stands for."""
-        part, place, order, position = winner
+        part, place, below, above, first = winner
         track, ids = self.tracks[place], block.ids
         rank = track.ranks
         if place in self.categories:
-            chosen = set(order[:position])
+            chosen = set(below[:above])
             left = [row for row in rows if rank[ids[row]] in chosen]
             right = [row for row in rows if rank[ids[row]] not in chosen]
             return level_split(track, block, type(rows)(left), type(rows)(right), part, total)
-        below, above = rank[ids[order[position - 1]]], rank[ids[order[position]]]
-        if type(rows) is bytes:
-            rest = rows.translate(None, order[:position])
-            first = rows.translate(None, rest)
-        else:
+        if type(rows) is list:
             first = [row for row in rows if rank[row] <= below]
             rest = [row for row in rows if rank[row] > below]
+        else:
+            rest = rows.translate(None, first or bytes([row for row in rows if rank[ids[row]] <= below]))
+            first = rows.translate(None, rest)
         return threshold_split(track, block, below, above, first, rest, part, total)

@@ -13,15 +13,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import isnan, nan
 from struct import Struct
+from typing import Any
 
 from ..core.table import Table
 from .measures import Measure, measures_for
 
 TAIL_SHARE = 0.15  # an end value that so many of the rows share is worth leaving out
 SPARSE_SHARE = 0.25
-FEW_VALUES = 8  # a track with at most so many may get a ladder
-FEWEST_LADDERS = 4
-MOST_RUNGS = 2**23  # of 8 bytes each
 
 
 @dataclass(frozen=True)
@@ -123,6 +121,7 @@ class Prepared:
         self.has_ties = any(
             len(track.values) < len(table.y) or track.has_gaps for track in self.tracks
         )
+        self.extras: dict[str, Any] = {}  # what is made only when some tree needs it
         self.measures: dict[str, Measure] = measures_for(table)
 
     def __reduce__(self) -> tuple[type[Prepared], tuple[Table]]:
@@ -131,45 +130,6 @@ class Prepared:
     @cached_property
     def rank_lanes(self) -> RankLanes:
         return RankLanes(self.tracks)
-
-    @cached_property
-    def ladders(self) -> Ladders | None:
-        """None unless they would pay: for numbers or two classes, and within a bound on memory."""
-        places = [
-            place
-            for place, track in enumerate(self.tracks)
-            if len(track.values) <= FEW_VALUES and track.feature not in self.table.categories
-        ]
-        n_lanes = sum(len(self.tracks[place].values) - 1 for place in places)
-        pays = len(places) >= FEWEST_LADDERS and self.table.n_classes <= 2
-        return (
-            Ladders(self.tracks, places)
-            if pays and 0 < n_lanes * len(self.numbers) <= MOST_RUNGS
-            else None
-        )
-
-
-class Ladders:
-    """Each row as one integer, with a lane for each cut on some tracks: 1 if the row is before it."""
-
-    def __init__(self, tracks: list[Track], places: list[int]) -> None:
-        self.steps: list[tuple[int, int]] = []  # each lane's track, and the last rank before it
-        self.spans: dict[int, range] = {}  # each track's lanes
-        for place in places:
-            start = len(self.steps)
-            self.steps += [(place, rank) for rank in range(len(tracks[place].values) - 1)]
-            self.spans[place] = range(start, len(self.steps))
-        self.places = list(range(len(self.steps)))
-        width = 8 * len(self.steps)
-        written = bytearray(width * len(tracks[0].ranks))
-        for place in places:
-            ranks = bytes(tracks[place].ranks)
-            for rank, lane in enumerate(self.spans[place]):
-                written[8 * lane :: width] = ranks.translate((b"\1" * (rank + 1)).ljust(256, b"\0"))
-        self.rows = [
-            int.from_bytes(written[start : start + width], "little")
-            for start in range(0, len(written), width)
-        ]
 
 
 class RankLanes:
