@@ -45,7 +45,8 @@ class Grower:
         self.measure = measure = self.search.measure
         self.lowest_wins = rules.tie_break == "first"
         self.smallest = max(rules.min_samples_split, 2 * rules.min_samples_leaf)
-        self.deepest = len(rows) if rules.max_depth is None else rules.max_depth
+        depth = len(rows) if rules.max_depth is None else min(rules.max_depth, len(rows))
+        self.too_deep = 1 << depth  # the first path at that depth
         self.tree, self.size = PackedTree(2 * len(rows) - 1, prepared.table.n_classes), 1
         times = cache(mul) if prepared.table.n_classes > 32 else mul  # long totals are shared
         totals, weights = [*map(times, measure.units, bag), 0], [*map(float, bag), 0.0]
@@ -63,7 +64,7 @@ class Grower:
         self.roots: list[OpenLeaf] = []
         if block.answers[rows[0]] == block.answers[rows[-1]]:
             self.tree.numbers[0] = block.answers[rows[0]]
-        elif total & DRAWS < self.smallest or not self.deepest:
+        elif total & DRAWS < self.smallest or not depth:
             self.close(0, total)
         else:
             self.search.screens.start(block, rows, total & DRAWS)
@@ -103,7 +104,7 @@ class Grower:
     def cut(self, leaves: Iterable[Searched]) -> list[OpenLeaf]:
         """Turn each leaf into a branch with two new leaves, and return those that may go on."""
         tests, numbers, gains, sizes, lefts, rights = self.tree.arrays()
-        gain, smallest, deepest, size = self.measure.gain, self.smallest, self.deepest, self.size
+        gain, smallest, too_deep, size = self.measure.gain, self.smallest, self.too_deep, self.size
         children = []
         for place, path, total, block, (test, threshold, part, left, right), orders in leaves:
             tests[place] = test
@@ -114,16 +115,17 @@ class Grower:
                 numbers[place] = threshold
             else:
                 self.tree.level_cuts[place] = threshold
-            answers = block.answers
+            answers, path = block.answers, 2 * path
             for rows in left, right:
                 sizes[size] = n_draws = part & DRAWS
                 if answers[rows[0]] == answers[rows[-1]]:
                     numbers[size] = answers[rows[0]]
-                elif n_draws < smallest or path.bit_length() >= deepest:
+                elif n_draws < smallest or path >= too_deep:
                     self.close(size, part)
                 else:
-                    children.append((size, 2 * path + (rows is right), part, block, rows, orders))
+                    children.append((size, path, part, block, rows, orders))
                 size += 1
+                path += 1
                 part = total - part
         self.size = size
         return children

@@ -14,11 +14,13 @@ from operator import mul
 from typing import Any
 
 from .blocks import Block, Rows
-from .measures import DRAWS, Gini
 
 Lines = Sequence[tuple[int, Rows]]  # tracks, each with the node's rows in its order
 Estimate = tuple[float, int, Rows, int]  # with its track, order, and first row after the cut
 Node = tuple[Block, Rows, list[list[int]], float]  # with every track's ranks; min_samples_leaf
+# The total of a cut's first part; its track; the ranks on either side of it or, for a category, a
+# list of ranks and how many of them go left; and the first part's rows, if they are at hand.
+Contender = tuple[int, int, Any, int, Rows]
 
 CLOSE = 1 - 2.0**-20
 LISTED_TERMS = 2**17
@@ -96,34 +98,6 @@ def scan_gini(node: Node, lines: Lines, counts: Sequence[int], floor: float) -> 
     return [found for found in passed if found[0] >= bar]
 
 
-def scan_by_value(node: Node, tracks: list[int], total: int, measure: Gini) -> list[Any]:
-    """[by-value] The contenders by Gini, from one step for each value and no sorting."""
-    block, rows, ranks, fewest = node
-    draws, counts = total & DRAWS, measure.counts(total)
-    unpack, length = measure.reader.unpack, measure.reader.size
-    ids, totals = block.ids, block.totals
-    pairs = [(ids[row], totals[row]) for row in rows]
-    bar, slack, most, passed = -1.0, draws * 2.0**-40, draws - fewest, []
-    for track in tracks:
-        rank_of = ranks[track]
-        last = rank_of[-1] if rank_of[-1] else max(rank_of[row] for row, _ in pairs)
-        sums = [0] * (last + 1)
-        for row, each in pairs:
-            if (rank := rank_of[row]) != last:
-                sums[rank] += each
-        present, part = [*compress(range(last), sums), last], 0
-        for place, rank in enumerate(present[:-1], 1):
-            part += sums[rank]
-            if fewest <= (size := part & DRAWS) <= most:
-                before = unpack(part.to_bytes(length, "little"))
-                left, right = hypot(*before), dist(before, counts)
-                estimate = left * left / size + right * right / (draws - size)
-                if estimate >= bar:
-                    passed.append((estimate, (part, track, rank, present[place], None)))
-                    bar = estimate - slack
-    return [found for estimate, found in passed if estimate >= bar]
-
-
 def scan_entropy(node: Node, lines: Lines, counts: Sequence[int]) -> list[Estimate]:
     """[screen] Estimate the gain, plus a constant, from a running sum of c log2 c."""
     block, rows, ranks, fewest = node
@@ -131,7 +105,7 @@ def scan_entropy(node: Node, lines: Lines, counts: Sequence[int]) -> list[Estima
     for row in rows:
         times[row] = int(block.weights[row])
     draws = sum(counts)
-    term: Any = listed_terms(draws.bit_length()) if draws < LISTED_TERMS else Terms()
+    term = entropy_terms(draws)
     bar, slack, previous, passed = -(2.0**64), 8.0 * len(counts) + 8, rows[0], []
     for track, order in lines:
         rank = ranks[track]
@@ -157,6 +131,11 @@ def scan_entropy(node: Node, lines: Lines, counts: Sequence[int]) -> list[Estima
             size += count
             previous = row
     return [found for found in passed if found[0] >= bar]
+
+
+def entropy_terms(draws: int) -> list[float] | Terms:
+    """[screen] The term of every count up to `draws`."""
+    return listed_terms(draws.bit_length()) if draws < LISTED_TERMS else Terms()
 
 
 def entropy_term(count: int) -> float:

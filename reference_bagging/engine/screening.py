@@ -6,23 +6,20 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..core.rules import Rules
-from . import lanes
+from . import bounds, lanes
+from .bounds import halving_screen, runs_by_value, runs_of_lines
 from .blocks import BLOCK_NUMBERS, SEPARATOR, Block, Orders, Rows, narrowed
 from .categories import level_sets
 from .ladders import Histogram, ladders_for
 from .lanes import screen_classes, screen_numbers
 from .measures import DRAWS, LANE, Entropy, Gini, SquaredError
-from .scans import Estimate, Lines, scan_by_value, scan_entropy, scan_gini, scan_numbers
+from .scans import Contender, Estimate, Lines, scan_entropy, scan_gini, scan_numbers
 from .tracks import Prepared
 
 FEWEST_LANES = 60  # for each class; fewer cuts are quicker to visit one by one
 KEEP_LISTS = 2  # a large node that draws under one feature in so many sorts its rows afresh
 KEEP_BYTES = 5  # a node of a block then narrows the orders of the drawn features alone
 SOME_VALUES = 32  # or, for classes, adds up by value a track that has at most so many
-
-# The total of a cut's first part; its track; the ranks on either side of it or, for a category, a
-# list of ranks and how many of them go left; and the first part's rows, if they are at hand.
-Contender = tuple[int, int, Any, int, Rows]
 
 
 class Screens:
@@ -82,29 +79,29 @@ class Screens:
         if type(orders) is bytes:
             orders = orders.split(SEPARATOR)
         draws, (mean, counts) = total & DRAWS, self.targets(block, rows, total)
+        categories: Iterable[int] = ()
+        found: list[Contender] = []
         if self.is_plain and orders:
             lines = list(enumerate(orders)) if features is None else [(j, orders[j]) for j in features]
-            return self.totalled(block, self.along(block, rows, lines, draws, mean, counts)[0])
+            return self.along(block, rows, lines, total, mean, counts)[0]
         places, categories, laddered = self.sorted_out(block, rows, features)
-        found: list[Contender] = []
-        if isinstance(self.measure, Gini) and not (orders or self.histogram or self.is_entropy):
-            few = [j for j in places if len(self.tracks[j].values) <= SOME_VALUES]
-            if few:
-                places = [j for j in places if len(self.tracks[j].values) > SOME_VALUES]
-                found = scan_by_value((block, rows, self.ranks, self.fewest), few, total, self.measure)
-        estimates: list[Estimate] = []
+        if counts and not (orders or self.histogram):
+            if few := {j: self.tracks[j] for j in places if len(self.tracks[j].values) <= SOME_VALUES}:
+                places = [j for j in places if j not in few]
+                runs = runs_by_value(block, rows, few, total)
+                found += halving_screen(runs, total, self.measure, counts, self.fewest) or ()
+        along_lines: list[Contender] = []
         floor = 0.0
         if places:
             lines = self.lines(block, rows, orders, places)
-            estimates, floor = self.along(block, rows, lines, draws, mean, counts)
+            along_lines, floor = self.along(block, rows, lines, total, mean, counts)
         if self.histogram and mean is not None and (laddered != [] or categories):
             ids = block.ids
             steps, categories, _ = self.histogram.screen(
                 map(ids.__getitem__, rows), laddered, categories, draws + 0.0, mean, self.fewest, floor
             )
             found = [self.step_total(block, rows, place, rank) for _, place, rank in steps]
-        if estimates:
-            found += self.totalled(block, estimates)
+        found += along_lines
         for feature in categories:
             found += self.on_category(block, rows, total, feature)
         return found
@@ -142,12 +139,19 @@ class Screens:
         )
 
     def along(
-        self, block: Block, rows: Rows, lines: Lines, draws: int, mean: float | None, counts: Sequence[int]
-    ) -> tuple[list[Estimate], float]:
+        self, block: Block, rows: Rows, lines: Lines, total: int, mean: float | None, counts: Sequence[int]
+    ) -> tuple[list[Contender], float]:
         """[screen] The cuts along these lines that may gain most, and a floor for the best."""
-        node, floor = (block, rows, self.ranks, self.fewest), 0.0
+        node, floor, draws = (block, rows, self.ranks, self.fewest), 0.0, total & DRAWS
+        if counts and type(rows) is list and len(rows) > bounds.FEWEST_ROWS:
+            runs, patience = runs_of_lines(block, lines, self.ranks, total), len(rows) / bounds.ROWS_A_STEP
+            if mean is None:
+                patience *= 2
+            found = halving_screen(runs, total, self.measure, counts, self.fewest, patience)
+            if found is not None:
+                return found, floor
         if self.is_entropy:
-            return scan_entropy(node, lines, counts), floor
+            return self.totalled(block, scan_entropy(node, lines, counts)), floor
         estimates: list[Estimate] = []
         if len(lines) * len(rows) > 2 * FEWEST_LANES and type(rows) is bytes:
             dense, sparse = self.dense_and_sparse(block, lines) if self.prepared.has_ties else (lines, [])
@@ -156,12 +160,12 @@ class Screens:
                 screened = screen_classes(node, dense, draws, counts) if counts else screen_numbers(node, dense, draws, mean)
                 if screened:
                     (estimates, floor), lines = screened, sparse
-                    if not lines:
-                        return screened
-        if mean is None:
-            return estimates + scan_gini(node, lines, counts, floor), floor
-        more, floor = scan_numbers(node, lines, draws + 0.0, mean, floor)
-        return estimates + more, floor
+        if lines and mean is None:
+            estimates += scan_gini(node, lines, counts, floor)
+        elif lines:
+            more, floor = scan_numbers(node, lines, draws + 0.0, mean, floor)
+            estimates += more
+        return self.totalled(block, estimates), floor
 
     def dense_and_sparse(self, block: Block, lines: Lines) -> tuple[Lines, Lines]:
         """The lines that hold all the rows and are not constant, and those that leave out a tail."""
@@ -182,8 +186,7 @@ class Screens:
             if track != last_track:
                 last_track, start, part, rank = track, 0, 0, self.ranks[track]
             position = order.index(first_after, start)
-            for row in order[start:position]:
-                part += totals[row]
+            part = sum(map(totals.__getitem__, order[start:position]), part)
             first = order[:position] if type(order) is bytes else None
             found.append((part, track, rank[ids[order[position - 1]]], rank[ids[first_after]], first))
             start = position

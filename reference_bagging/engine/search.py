@@ -10,7 +10,8 @@ from operator import itemgetter
 from ..core.rules import Rules
 from .blocks import Block, Orders, Rows
 from .draws import later_features
-from .screening import Contender, Screens
+from .screening import Screens
+from .scans import Contender
 from .splitting import Split, level_split, threshold_split
 from .tracks import Prepared
 

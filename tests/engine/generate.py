@@ -13,6 +13,7 @@ from reference_bagging.core.table import Table
 from reference_bagging.engine import (
     api,
     blocks,
+    bounds,
     draws,
     growth,
     ladders,
@@ -40,6 +41,8 @@ NUMBERS = [
 # Each size limit, with values that send small tables down the paths of large ones.
 LIMITS = {
     (blocks, "BLOCK_ROWS"): [0, 4, 9],
+    (bounds, "FEWEST_ROWS"): [0, 0],
+    (bounds, "ROWS_A_STEP"): [0.01],
     (draws, "MOST_LANES"): [2],
     (growth, "IDEAL_ROWS"): [0, 30],
     (prediction, "FEWEST_IN_BATCH"): [2],
