@@ -8,26 +8,26 @@ from math import dist, hypot, inf
 from operator import itemgetter, sub
 from typing import Any
 
-from .blocks import Block, Rows
-from .measures import DRAWS, LANE, Entropy, Gini
+from .blocks import EVERY_BYTE, Block, Rows
+from .measures import DRAWS, LANE, Entropy, Gini, SquaredError
 from .scans import Contender, Lines, entropy_terms
 from .tracks import Track
 
 FEWEST_ROWS = 200
 ROWS_A_STEP = 20  # to judge one place costs as much as sliding a cut past so many rows
 
-# A track; the total before each place along it; and, through `ranks[order[place]]`, its ranks.
+# A track; the total before each place along it; and, as `ranks[order[place]]`, its ranks.
 Run = tuple[int, list[int], Sequence[int], Sequence[int]]
 Sides = Callable[[int], tuple[float, float]]
+Judge = tuple[Sides, float, float]  # what estimates both sides' impurities; the node's; the slack
 
 
-def runs_of_lines(block: Block, lines: Lines, ranks: list[list[int]], total: int) -> list[Run]:
+def runs_of_lines(totals: list[int], lines: Lines, ranks: list[list[int]]) -> list[Run]:
     """[stretch-bound] A run with a place before each row of a large node."""
     runs: list[Run] = []
     for track, order in lines:
         if ranks[track][order[0]] != ranks[track][order[-1]]:
-            parts = list(accumulate(itemgetter(*order)(block.totals), initial=0))
-            parts[-1] = total  # the stand-in's tail
+            parts = list(accumulate(itemgetter(*order)(totals), initial=0))
             runs.append((track, parts, order, ranks[track]))
     return runs
 
@@ -35,23 +35,51 @@ def runs_of_lines(block: Block, lines: Lines, ranks: list[list[int]], total: int
 def runs_by_value(block: Block, rows: Rows, tracks: dict[int, Track], total: int) -> list[Run]:
     """[by-value] A run with a place before each value, found with no sorting."""
     ids, totals = block.ids, block.totals
-    pairs, runs = [(ids[row], totals[row]) for row in rows], []
+    pairs = [(ids[row], totals[row]) for row in rows]
+    runs: list[Run] = []
     for place, track in tracks.items():
         ranks, last = track.ranks, len(track.values) - 1
         sums = [0] * last
         for row, each in pairs:
-            if (rank := ranks[row]) != last:
-                sums[rank] += each
+            if ranks[row] != last:
+                sums[ranks[row]] += each
         order, parts = list(compress(range(last), sums)), [0, *accumulate(filter(None, sums))]
         if parts[-1] != total:
             order.append(last)
-            parts.append(total)
-        runs.append((place, parts, order, range(last + 1)))
+        if len(order) > 1:
+            runs.append((place, parts, order, EVERY_BYTE))
     return runs
 
 
-def sides_for(measure: Gini, total: int, counts: Sequence[int]) -> tuple[Sides, float, float]:
-    """[stretch-bound] What estimates both sides' impurities; the node's own; and the slack."""
+def with_squares(measure: SquaredError, block: Block, rows: list[int]) -> tuple[list[int], int]:
+    """[stretch-bound] Each row's total with w y^2 above it; and where that starts."""
+    units, totals = measure.units, block.totals
+    shift = max(abs(units[rows[0]]), abs(units[rows[-1]])).bit_length() + LANE + 1
+    squared = [0] * len(totals)
+    for row in rows:
+        squared[row] = totals[row] + ((totals[row] >> LANE) * (units[row] >> LANE) << shift)
+    return squared, shift
+
+
+def without_squares(part: int, shift: int) -> int:
+    """[stretch-bound] The ordinary total, which may be negative."""
+    return part - (part + (1 << shift - 1) >> shift << shift)
+
+
+def numbers_judge(total: int, shift: int) -> Judge:
+    """[stretch-bound] The squared errors of totals that hold squares, each rounded once."""
+    half = 1 << shift - 1
+
+    def rss(part: int) -> float:
+        size, squares = part & DRAWS, part + half >> shift
+        sum_of_y = part - (squares << shift) >> LANE
+        return (squares * size - sum_of_y * sum_of_y) / size
+
+    return lambda part: (rss(part), rss(total - part)), rss(total), rss(total) * 2.0**-48
+
+
+def classes_judge(measure: Gini, total: int, counts: Sequence[int]) -> Judge:
+    """[stretch-bound] The Gini impurities or entropies of totals, in floats."""
     draws, unpack, length = total & DRAWS, measure.reader.unpack, measure.reader.size
     most = max(counts)
     shift, float_counts = LANE * (counts.index(most) + 1), tuple(map(float, counts))
@@ -79,14 +107,14 @@ def sides_for(measure: Gini, total: int, counts: Sequence[int]) -> tuple[Sides, 
 
 
 def halving_screen(
-    runs: list[Run], total: int, measure: Gini, counts: Sequence[int], fewest: float, patience: float = inf
+    runs: list[Run], total: int, judge: Judge, fewest: float, patience: float = inf
 ) -> list[Contender] | None:
     """[stretch-bound] The cuts that may leave the least impurity.
 
     None if the first cuts gain so little that each run would take over `patience` steps.
     """
-    sides, impurity, slack = sides_for(measure, total, counts)
-    stretches: list[Any] = [(run, 0, len(run[2]), 0.0, 0.0) for run in runs if len(run[2]) > 1]
+    sides, impurity, slack = judge
+    stretches: list[Any] = [(run, 0, len(run[2]), 0.0, 0.0) for run in runs]
     bar, most, passed, depth = inf, (total & DRAWS) - fewest, [], 0
     while stretches:
         if (depth := depth + 1) == 3 and impurity > patience * max(impurity - bar, slack):
@@ -97,10 +125,10 @@ def halving_screen(
                 continue
             track, parts, order, ranks = run
             middle = (start + stop) // 2
-            left, right = sides(parts[middle])
-            below, above = ranks[order[middle - 1]], ranks[order[middle]]
-            if left + right <= bar and below != above and fewest <= parts[middle] & DRAWS <= most:
-                passed.append((left + right, (parts[middle], track, below, above, None)))
+            part, below, above = parts[middle], ranks[order[middle - 1]], ranks[order[middle]]
+            left, right = sides(part)
+            if left + right <= bar and below != above and fewest <= part & DRAWS <= most:
+                passed.append((left + right, (part, track, below, above, None)))
                 bar = left + right + slack
             if left_at_start + right <= bar and ranks[order[start]] != below:
                 halves.append((run, start, middle, left_at_start, right))

@@ -6,9 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
-from typing import TypeVar
 
-from ..core.cuts import LevelCut
 from ..core.levels import FEW_LEVELS
 from .measures import DRAWS, LANE, Gini, Measure
 from .tracks import Prepared, Track

@@ -79,43 +79,31 @@ def node_key(key: int, path: int) -> int:
     return key
 
 
-def first_features(
-    key: int, paths: list[int], features: list[int], count: int
-) -> tuple[Sequence[int], Sequence[Sequence[int]]]:
-    """[word-lanes] The keys of up to MOST_LANES nodes, and the first features that each draws."""
-    if len(paths) < 3 or count > len(paths) or max(paths) > MASK:
+def first_features(key: int, paths: list[int], n_features: int) -> tuple[Sequence[int], list[int]]:
+    """[word-lanes] The keys of up to MOST_LANES nodes, and the first feature that each draws."""
+    if len(paths) < 3 or max(paths) > MASK:
         keys: Sequence[int] = [node_key(key, path) for path in paths]
-        if count == 1:
-            return keys, [(word(each, 0) % len(features),) for each in keys]
-        return keys, [first_shuffled(words(each, count), features.copy()) for each in keys]
+        return keys, [word(each, 0) % n_features for each in keys]
     ones, masks, _, reader = lane_constants(len(paths))
     lanes = int.from_bytes(reader.pack(*paths), "little")
     lanes = mixed((lanes + ones) * STEP + key * ones, masks) & masks
-    keys, columns, steps = reader.unpack(lanes.to_bytes(reader.size, "little")), [], ones * STEP
-    for _ in range(count):
-        lanes += steps
-        columns.append(reader.unpack(mixed(lanes, masks).to_bytes(reader.size, "little")))
-    if count == 1:
-        size = len(features)
-        return keys, [(number % size,) for number in columns[0]]
-    return keys, [first_shuffled(numbers, features.copy()) for numbers in zip(*columns)]
+    numbers = reader.unpack(mixed(lanes + ones * STEP, masks).to_bytes(reader.size, "little"))
+    keys = reader.unpack(lanes.to_bytes(reader.size, "little"))
+    return keys, [number % n_features for number in numbers]
 
 
-def later_features(key: int, features: list[int], drawn: Sequence[int]) -> Iterator[int]:
-    """[feature-order] What a node draws after `drawn`, worked out only as far as it is read."""
-    items, size = features.copy(), len(features)
-    if len(drawn) == 1:
-        items[drawn[0]] = 0
-    else:
-        first_shuffled(words(key, len(drawn)), items)
-    place = len(drawn)
+def lazily_drawn(key: int, first: int, features: list[int], size: int) -> Iterator[int]:
+    """[feature-order] The first `size` features of a node's order, worked out as they are read."""
+    yield first
+    items, place, n_features = features.copy(), 1, len(features)
+    items[first] = 0
     while place < size:
         if place < SINGLE_DRAWS:
             numbers: Sequence[int] = (word(key, place),)
         else:
             numbers = words(key + place * STEP & MASK, min(2 * place, size - place))
         for number in numbers:
-            pick = place + number % (size - place)
+            pick = place + number % (n_features - place)
             yield items[pick]
             items[pick] = items[place]
             place += 1

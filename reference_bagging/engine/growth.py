@@ -6,10 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache, cmp_to_key
 from heapq import heappop, heappush
-from itertools import repeat
-from math import inf
 from operator import mul
-from typing import Any, Optional
+from typing import Any
 
 from ..core.bootstrap import Bag
 from ..core.cuts import Cut, ThresholdCut
@@ -25,7 +23,7 @@ from .small import ideal_split, pair_split
 from .splitting import Split
 from .tracks import Prepared
 
-IDEAL_ROWS = 6  # in a larger node, a feature seldom makes the ideal cut
+IDEAL_ROWS = 7  # in a larger node, a feature seldom makes the ideal cut
 
 # A leaf that has no reason to stop: its place, path and total; its block and rows; and the orders
 # of an ancestor. Once it is searched, its split stands in place of its rows.
@@ -43,7 +41,6 @@ class Grower:
             categories = safe_categories(prepared, rows)
         self.search, self.key = Search(prepared, rules, categories), key
         self.measure = measure = self.search.measure
-        self.lowest_wins = rules.tie_break == "first"
         self.smallest = max(rules.min_samples_split, 2 * rules.min_samples_leaf)
         depth = len(rows) if rules.max_depth is None else min(rules.max_depth, len(rows))
         self.too_deep = 1 << depth  # the first path at that depth
@@ -70,32 +67,26 @@ class Grower:
             self.search.screens.start(block, rows, total & DRAWS)
             self.roots.append((0, 1, total, block, rows, None))
 
-    def drawing(self, leaves: list[OpenLeaf]) -> Iterable[tuple[OpenLeaf, int, Sequence[int]]]:
-        """Each leaf with its key, and its first features in the order that settles a tie."""
-        search = self.search
-        if search.draws_all and self.lowest_wins:
-            return zip(leaves, repeat(0), repeat(search.features))
-        paths, count = [leaf[1] for leaf in leaves], 1 if search.draws_all else search.m
-        keys, drawn = first_features(self.key, paths, search.features, count)
-        return zip(leaves, keys, map(sorted, drawn) if self.lowest_wins else drawn)
-
     def searched(self, leaves: list[OpenLeaf]) -> Iterator[Searched]:
         """Those leaves that have a cut. The others are closed."""
         search, block_rows = self.search, blocks.BLOCK_ROWS
         for start in range(0, len(leaves), draws.MOST_LANES):
-            for leaf, key, drawn in self.drawing(leaves[start : start + draws.MOST_LANES]):
-                place, path, total, block, rows, orders = leaf
+            some = leaves[start : start + draws.MOST_LANES]
+            keys, firsts = first_features(
+                self.key, [leaf[1] for leaf in some], len(search.features)
+            )
+            for (place, path, total, block, rows, orders), key, first in zip(some, keys, firsts):
                 n_rows, split = len(rows), None
                 if n_rows <= block_rows:
                     if type(rows) is list:
                         (block, rows), orders = renumbered(block, rows), None
                     if n_rows == 2:
-                        split = pair_split(search, block, rows, drawn[0])
+                        split = pair_split(search, block, rows, first)
                     if split is None and n_rows <= IDEAL_ROWS:
-                        split = ideal_split(search, block, rows, total, key, drawn)
+                        split = ideal_split(search, block, rows, total, key, first)
                 if split is None:
                     orders = search.screens.orders_of(block, rows, orders)
-                    split = search.split(block, rows, orders, total, key, drawn)
+                    split = search.split(block, rows, orders, total, key, first)
                 if split is None:
                     self.close(place, total)
                 else:

@@ -26,13 +26,17 @@ class Ladders:
     A category has a lane for each level, which is 1 if the row has that level.
     """
 
-    def __init__(self, ranks: dict[int, list[int]], n_values: dict[int, int], categories: frozenset[int]) -> None:
+    def __init__(
+        self, ranks: dict[int, list[int]], n_values: dict[int, int], categories: frozenset[int]
+    ) -> None:
         self.steps: list[tuple[int, int]] = []  # each lane's track and rank
         self.cuts: dict[int, range] = {}  # each ordered track's lanes
         self.levels: dict[int, slice] = {}  # and each category's, which come after them
         for track in sorted(ranks, key=categories.__contains__):
             start = len(self.steps)
-            self.steps += [(track, rank) for rank in range(n_values[track] - (track not in categories))]
+            self.steps += [
+                (track, rank) for rank in range(n_values[track] - (track not in categories))
+            ]
             if track in categories:
                 self.levels[track] = slice(start, len(self.steps))
             else:
@@ -85,7 +89,9 @@ class Histogram:
         self.rows = [0] * len(block.ids)
         for row in rows:
             point = round((y[row] - self.lowest) * self.scale)
-            self.rows[row] = ladders.rows[row] * (((point << self.shift) + 1) * int(block.weights[row]))
+            self.rows[row] = ladders.rows[row] * (
+                ((point << self.shift) + 1) * int(block.weights[row])
+            )
 
     def screen(
         self,
@@ -130,7 +136,9 @@ class Histogram:
         return steps, [track for best, track in bests if best >= bar], bar / scale / scale
 
 
-def best_over_levels(lanes: Sequence[int], shift: int, mean: float, draws: float, bar: float) -> float:
+def best_over_levels(
+    lanes: Sequence[int], shift: int, mean: float, draws: float, bar: float
+) -> float:
     """[level-bound] The largest estimate of any cut on a category, or less than `bar` if it is."""
     mask, between, levels = (1 << shift) - 1, 0.0, []
     for lane in lanes:

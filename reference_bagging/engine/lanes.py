@@ -6,8 +6,6 @@ gets a one-byte *score*, the logarithm of a bound on its gain, and only high sco
 
 from __future__ import annotations
 
-import sys
-from array import array
 from collections.abc import Sequence
 from functools import lru_cache
 from math import ceil, hypot, log2, sqrt

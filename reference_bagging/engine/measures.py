@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from math import inf, prod
+from math import prod
 from struct import Struct
 
 from ..core.logarithms import LOG_UNIT, log2_of_product, prime_factors

@@ -8,8 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import compress
-from math import dist, hypot, log2
+from math import log2
 from operator import mul
 from typing import Any
 
@@ -42,7 +41,9 @@ def scan_numbers(
         rank = ranks[track]
         if rank[ids[order[0]]] == rank[ids[order[-1]]]:
             continue
-        any_cut = fewest == 1.0 and rank[-1] == len(rank) - 2  # with no ties and no limit, every cut is allowed
+        any_cut = (
+            fewest == 1.0 and rank[-1] == len(rank) - 2
+        )  # with no ties and no limit, every cut is allowed
         size = gap = 0.0
         for row in order:  # judge the cut just before this row, then move past the row
             if gap * gap > bar * size * (draws - size) and (

@@ -3,12 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from ..core.rules import Rules
 from . import bounds, lanes
-from .bounds import halving_screen, runs_by_value, runs_of_lines
 from .blocks import BLOCK_NUMBERS, SEPARATOR, Block, Orders, Rows, narrowed
+from .bounds import (
+    classes_judge,
+    halving_screen,
+    numbers_judge,
+    runs_by_value,
+    runs_of_lines,
+    with_squares,
+    without_squares,
+)
 from .categories import level_sets
 from .ladders import Histogram, ladders_for
 from .lanes import screen_classes, screen_numbers
@@ -20,14 +27,20 @@ FEWEST_LANES = 60  # for each class; fewer cuts are quicker to visit one by one
 KEEP_LISTS = 2  # a large node that draws under one feature in so many sorts its rows afresh
 KEEP_BYTES = 5  # a node of a block then narrows the orders of the drawn features alone
 SOME_VALUES = 32  # or, for classes, adds up by value a track that has at most so many
+ROWS_BY_VALUE = 20  # if the node has more rows than this
 
 
 class Screens:
     """The ways in which one tree's nodes look along each track."""
 
-    def __init__(self, prepared: Prepared, rules: Rules, categories: frozenset[int], m: int) -> None:
+    def __init__(
+        self, prepared: Prepared, rules: Rules, categories: frozenset[int], m: int
+    ) -> None:
         self.prepared, self.tracks, self.ranks = prepared, prepared.tracks, prepared.ranks
-        self.measure, self.fewest = prepared.measures[rules.criterion], float(rules.min_samples_leaf)
+        self.measure, self.fewest = (
+            prepared.measures[rules.criterion],
+            float(rules.min_samples_leaf),
+        )
         self.is_entropy = isinstance(self.measure, Entropy)
         self.keeps_lists = m * KEEP_LISTS > len(prepared.features)
         self.keeps_bytes = m * KEEP_BYTES >= len(prepared.features)
@@ -35,13 +48,22 @@ class Screens:
         self.histogram: Histogram | None = None
         self.laddered: dict[int, range] = {}
         self.lined: list[int] = []  # the tracks whose orders are kept
-        self.is_plain = not categories and not prepared.second_track
+        self.halves = False
+        self.second_track = prepared.second_track
+        self.is_plain = not categories and not self.second_track
 
     def start(self, block: Block, rows: list[int], draws: int) -> None:
         """Get ready for a whole tree."""
         if self.keeps_bytes and not self.is_entropy and (ladders := ladders_for(self.prepared)):
             self.histogram = Histogram(ladders, block, rows, draws)
             self.laddered, self.is_plain = ladders.cuts, False
+        prepared, measure = self.prepared, self.measure
+        self.second_track = {j: k for j, k in self.second_track.items() if j not in self.categories}
+        self.halves = len(rows) > bounds.FEWEST_ROWS
+        if isinstance(measure, SquaredError):
+            self.halves = self.halves and measure.exact_unit > 0
+            if self.halves:
+                self.squared = with_squares(measure, block, rows)
         self.lined = [
             place
             for place, track in enumerate(self.tracks)
@@ -66,11 +88,20 @@ class Screens:
         tracks = self.tracks
         if orders:
             lines = list(zip(self.lined, orders))
-            return lines if places is self.lined else list(zip(places, map(dict(lines).get, places)))
+            return (
+                lines if places is self.lined else list(zip(places, map(dict(lines).get, places)))
+            )
         if type(rows) is list:
             return [(j, tracks[j].sorted_rows(rows)) for j in places]
-        absent = BLOCK_NUMBERS.translate(None, rows)
-        return [(j, block.order(j, tracks[j]).translate(None, absent)) for j in places]
+        absent, ids = BLOCK_NUMBERS.translate(None, rows), block.ids
+        lines = []
+        for j in places:
+            if len(tracks[j].values) > SOME_VALUES:
+                lines.append((j, block.order(j, tracks[j]).translate(None, absent)))
+            else:  # few nodes want this order, so the block's would be wasted
+                ranks = tracks[j].ranks
+                lines.append((j, bytes(sorted(rows, key=lambda row: ranks[ids[row]]))))
+        return lines
 
     def contenders(
         self, block: Block, rows: Rows, orders: Orders, total: int, features: Sequence[int] | None
@@ -79,17 +110,23 @@ class Screens:
         if type(orders) is bytes:
             orders = orders.split(SEPARATOR)
         draws, (mean, counts) = total & DRAWS, self.targets(block, rows, total)
-        categories: Iterable[int] = ()
         found: list[Contender] = []
         if self.is_plain and orders:
-            lines = list(enumerate(orders)) if features is None else [(j, orders[j]) for j in features]
+            lines = (
+                list(enumerate(orders)) if features is None else [(j, orders[j]) for j in features]
+            )
             return self.along(block, rows, lines, total, mean, counts)[0]
         places, categories, laddered = self.sorted_out(block, rows, features)
-        if counts and not (orders or self.histogram):
-            if few := {j: self.tracks[j] for j in places if len(self.tracks[j].values) <= SOME_VALUES}:
+        if counts and len(rows) > ROWS_BY_VALUE and not (orders or self.histogram):
+            if few := {
+                j: self.tracks[j] for j in places if len(self.tracks[j].values) <= SOME_VALUES
+            }:
                 places = [j for j in places if j not in few]
-                runs = runs_by_value(block, rows, few, total)
-                found += halving_screen(runs, total, self.measure, counts, self.fewest) or ()
+                runs, judge = (
+                    runs_by_value(block, rows, few, total),
+                    classes_judge(self.measure, total, counts),
+                )
+                found += halving_screen(runs, total, judge, self.fewest) or ()
         along_lines: list[Contender] = []
         floor = 0.0
         if places:
@@ -98,7 +135,13 @@ class Screens:
         if self.histogram and mean is not None and (laddered != [] or categories):
             ids = block.ids
             steps, categories, _ = self.histogram.screen(
-                map(ids.__getitem__, rows), laddered, categories, draws + 0.0, mean, self.fewest, floor
+                map(ids.__getitem__, rows),
+                laddered,
+                categories,
+                draws + 0.0,
+                mean,
+                self.fewest,
+                floor,
             )
             found = [self.step_total(block, rows, place, rank) for _, place, rank in steps]
         found += along_lines
@@ -122,7 +165,7 @@ class Screens:
         self, block: Block, rows: Rows, features: Sequence[int] | None
     ) -> tuple[Sequence[int], Iterable[int], list[int] | None]:
         """These features' tracks that need an order, that are categories, and that have ladders."""
-        second_track, categories, laddered = self.prepared.second_track, self.categories, self.laddered
+        second_track, categories, laddered = self.second_track, self.categories, self.laddered
         if features is None:
             if not second_track:
                 return self.lined, categories, None
@@ -131,7 +174,10 @@ class Screens:
         if second_track:
             ids = [block.ids[row] for row in rows]
             seconds = filter(None, map(second_track.get, places))
-            places = [*places, *[j for j in seconds if not all(map(self.ranks[j].__getitem__, ids))]]
+            places = [
+                *places,
+                *[j for j in seconds if not all(map(self.ranks[j].__getitem__, ids))],
+            ]
         return (
             [j for j in places if j not in laddered] if laddered else places,
             categories and [j for j in features if j in categories],
@@ -139,25 +185,34 @@ class Screens:
         )
 
     def along(
-        self, block: Block, rows: Rows, lines: Lines, total: int, mean: float | None, counts: Sequence[int]
+        self,
+        block: Block,
+        rows: Rows,
+        lines: Lines,
+        total: int,
+        mean: float | None,
+        counts: Sequence[int],
     ) -> tuple[list[Contender], float]:
         """[screen] The cuts along these lines that may gain most, and a floor for the best."""
         node, floor, draws = (block, rows, self.ranks, self.fewest), 0.0, total & DRAWS
-        if counts and type(rows) is list and len(rows) > bounds.FEWEST_ROWS:
-            runs, patience = runs_of_lines(block, lines, self.ranks, total), len(rows) / bounds.ROWS_A_STEP
-            if mean is None:
-                patience *= 2
-            found = halving_screen(runs, total, self.measure, counts, self.fewest, patience)
+        if self.halves and type(rows) is list and len(rows) > bounds.FEWEST_ROWS:
+            found = self.by_halving(block, rows, lines, total, counts)
             if found is not None:
                 return found, floor
         if self.is_entropy:
             return self.totalled(block, scan_entropy(node, lines, counts)), floor
         estimates: list[Estimate] = []
         if len(lines) * len(rows) > 2 * FEWEST_LANES and type(rows) is bytes:
-            dense, sparse = self.dense_and_sparse(block, lines) if self.prepared.has_ties else (lines, [])
-            cost = FEWEST_LANES * (len(counts) - counts.count(0) if counts else 4)
+            dense, sparse = (
+                self.dense_and_sparse(block, lines) if self.prepared.has_ties else (lines, [])
+            )
+            cost = FEWEST_LANES * (len(counts) - counts.count(0) if counts else 6)
             if draws <= lanes.MOST_DRAWS and len(dense) * len(rows) > cost and block.weight_table:
-                screened = screen_classes(node, dense, draws, counts) if counts else screen_numbers(node, dense, draws, mean)
+                screened = (
+                    screen_classes(node, dense, draws, counts)
+                    if counts
+                    else screen_numbers(node, dense, draws, mean)
+                )
                 if screened:
                     (estimates, floor), lines = screened, sparse
         if lines and mean is None:
@@ -166,6 +221,22 @@ class Screens:
             more, floor = scan_numbers(node, lines, draws + 0.0, mean, floor)
             estimates += more
         return self.totalled(block, estimates), floor
+
+    def by_halving(
+        self, block: Block, rows: list[int], lines: Lines, total: int, counts: Sequence[int]
+    ) -> list[Contender] | None:
+        """[stretch-bound] The contenders along a large node's lines, unless a scan is quicker."""
+        patience = len(rows) / bounds.ROWS_A_STEP
+        if isinstance(self.measure, Gini):
+            judge = classes_judge(self.measure, total, counts)
+            return halving_screen(
+                runs_of_lines(block.totals, lines, self.ranks), total, judge, self.fewest, patience
+            )
+        totals, shift = self.squared
+        total = sum(map(totals.__getitem__, rows))
+        runs = runs_of_lines(totals, lines, self.ranks)
+        found = halving_screen(runs, total, numbers_judge(total, shift), self.fewest, patience)
+        return found and [(without_squares(part, shift), *rest) for part, *rest in found]
 
     def dense_and_sparse(self, block: Block, lines: Lines) -> tuple[Lines, Lines]:
         """The lines that hold all the rows and are not constant, and those that leave out a tail."""
@@ -188,7 +259,9 @@ class Screens:
             position = order.index(first_after, start)
             part = sum(map(totals.__getitem__, order[start:position]), part)
             first = order[:position] if type(order) is bytes else None
-            found.append((part, track, rank[ids[order[position - 1]]], rank[ids[first_after]], first))
+            found.append(
+                (part, track, rank[ids[order[position - 1]]], rank[ids[first_after]], first)
+            )
             start = position
         return found
 

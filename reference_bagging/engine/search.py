@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Iterable
+from itertools import islice
 from math import inf, isnan
 from operator import itemgetter
 
 from ..core.rules import Rules
 from .blocks import Block, Orders, Rows
-from .draws import later_features
-from .screening import Screens
+from .draws import first_shuffled, lazily_drawn, words
 from .scans import Contender
+from .screening import Screens
 from .splitting import Split, level_split, threshold_split
 from .tracks import Prepared
 
@@ -26,32 +26,42 @@ class Search:
         self.fewest = float(rules.min_samples_leaf)
         self.m = min(rules.max_features or len(self.features), len(self.features))
         self.draws_all = self.m == len(self.features)
-        # If every feature competes, a node draws one, and more only as a tie needs them.
-        self.draws_later = self.draws_all and rules.tie_break != "first"
+        self.lowest_wins = rules.tie_break == "first"
+        self.takes_any_pair = self.fewest == 1.0 and not self.lowest_wins
         self.awkward = categories.union(prepared.second_track)
         self.screens = Screens(prepared, rules, categories, self.m)
 
+    def drawn(self, key: int) -> list[int]:
+        """The features that a node draws, in the order that settles a tie."""
+        if self.draws_all and self.lowest_wins:
+            return self.features
+        drawn = first_shuffled(words(key, self.m), self.features.copy())
+        return sorted(drawn) if self.lowest_wins else drawn
+
+    def turns(self, key: int, first: int) -> Iterable[int]:
+        """The same, for a reader that will not go far. The node draws `first` first."""
+        return (
+            self.drawn(key) if self.lowest_wins else lazily_drawn(key, first, self.features, self.m)
+        )
+
     def split(
-        self, block: Block, rows: Rows, orders: Orders, total: int, key: int, drawn: Sequence[int]
+        self, block: Block, rows: Rows, orders: Orders, total: int, key: int, first: int
     ) -> Split | None:
         """core.splits.best_cut."""
-        found = self.screens.contenders(
-            block, rows, orders, total, None if self.draws_all else drawn
-        )
-        if not found and not self.draws_all:
+        drawn = None if self.draws_all else self.drawn(key)
+        found = self.screens.contenders(block, rows, orders, total, drawn)
+        if drawn and not found:
             pick = itemgetter(*[block.ids[row] for row in rows])
-            for feature in later_features(key, self.features, drawn):
+            for feature in islice(
+                lazily_drawn(key, first, self.features, len(self.features)), self.m, None
+            ):
                 ranks = pick(self.ranks[feature])
                 if ranks.count(ranks[0]) < len(ranks):
                     if found := self.screens.contenders(block, rows, orders, total, [feature]):
                         break
-        if len(found) == 1:
-            return self.split_for(block, rows, total, found[0])
-        if not found:
-            return None
-        later = later_features(key, self.features, drawn) if self.draws_later else ()
-        winner = self.earliest(self.best(found, total), chain(drawn, later))
-        return self.split_for(block, rows, total, winner)
+        if len(found) > 1:
+            found = [self.earliest(self.best(found, total), drawn or self.turns(key, first))]
+        return self.split_for(block, rows, total, found[0]) if found else None
 
     def best(self, found: list[Contender], total: int) -> list[Contender]:
         """[best-split] The contenders that have the largest gain."""
@@ -107,6 +117,8 @@ class Search:
             first = [row for row in rows if rank[row] <= below]
             rest = [row for row in rows if rank[row] > below]
         else:
-            rest = rows.translate(None, first or bytes([row for row in rows if rank[ids[row]] <= below]))
+            rest = rows.translate(
+                None, first or bytes([row for row in rows if rank[ids[row]] <= below])
+            )
             first = rows.translate(None, rest)
         return threshold_split(track, block, below, above, first, rest, part, total)

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from ..core.cuts import midpoint
 from .blocks import Block
-from .draws import later_features
 from .measures import DRAWS
 from .scans import CLOSE
 from .search import Search
@@ -17,7 +14,7 @@ def pair_split(search: Search, block: Block, rows: bytes, feature: int) -> Split
     """[ideal-cut] The cut of two rows, if a plain feature parts them."""
     track, ids = search.tracks[feature], block.ids
     below, above = track.ranks[ids[rows[0]]], track.ranks[ids[rows[1]]]
-    if below == above or feature in search.awkward or search.fewest > 1.0:
+    if below == above or feature in search.awkward or not search.takes_any_pair:
         return None
     lower, upper = track.values[below], track.values[above]  # threshold_split, in short
     if lower > upper:
@@ -53,7 +50,7 @@ def ideal_place(block: Block, rows: bytes, draws: float) -> int:
 
 
 def ideal_split(
-    search: Search, block: Block, rows: bytes, total: int, key: int, drawn: Sequence[int]
+    search: Search, block: Block, rows: bytes, total: int, key: int, first: int
 ) -> Split | None:
     """[ideal-cut] [rank-lanes] The best of all divisions of the rows, if a drawn feature makes it."""
     draws = total & DRAWS
@@ -76,30 +73,30 @@ def ideal_split(
         return None
     if search.fewest > 1.0 and not search.fewest <= part & DRAWS <= draws - search.fewest:
         return None
-    turns = drawn
-    while True:
-        for feature in turns:
-            ways = able >> 2 * width * feature & lanes.either
-            if feature in search.awkward:
-                if feature in categories:
-                    if apart >> 2 * width * feature & lanes.rising:
-                        return level_split(search.tracks[feature], block, low, high, part, total)
-                    continue
-                if not ways:
-                    feature = search.prepared.second_track[feature]
-                    ways = able >> 2 * width * feature & lanes.either
-            if ways:
-                if ways != lanes.rising:
-                    low, high, part = high, low, total - part
-                track = search.tracks[feature]
-                ranks, below, above = track.ranks, 0, DRAWS
-                for row in low:
-                    if ranks[ids[row]] > below:
-                        below = ranks[ids[row]]
-                for row in high:
-                    if ranks[ids[row]] < above:
-                        above = ranks[ids[row]]
-                return threshold_split(track, block, below, above, low, high, part, total)
-        if turns is not drawn or not search.draws_later:
-            return None
-        turns = later_features(key, search.features, drawn)
+    is_quick = able >> 2 * width * first & lanes.either and not (
+        search.lowest_wins or search.awkward
+    )
+    turns = (first,) if is_quick else search.turns(key, first)
+    for feature in turns:
+        ways = able >> 2 * width * feature & lanes.either
+        if feature in search.awkward:
+            if feature in categories:
+                if apart >> 2 * width * feature & lanes.rising:
+                    return level_split(search.tracks[feature], block, low, high, part, total)
+                continue
+            if not ways:
+                feature = search.prepared.second_track[feature]
+                ways = able >> 2 * width * feature & lanes.either
+        if ways:
+            if ways != lanes.rising:
+                low, high, part = high, low, total - part
+            track = search.tracks[feature]
+            ranks, below, above = track.ranks, 0, DRAWS
+            for row in low:
+                if ranks[ids[row]] > below:
+                    below = ranks[ids[row]]
+            for row in high:
+                if ranks[ids[row]] < above:
+                    above = ranks[ids[row]]
+            return threshold_split(track, block, below, above, low, high, part, total)
+    return None

@@ -28,10 +28,11 @@ def threshold_split(
     values = track.values
     lower, upper = values[below], values[above]
     if track.has_gaps:
-        for side in first, rest:
-            if any(isnan(values[track.ranks[block.ids[row]]]) for row in side):
-                threshold = inf if isnan(upper) else midpoint(lower, upper)
-                return 2 * track.feature + (side is first), threshold, part, first, rest
+        gaps_first = isnan(values[0])
+        ids = map(block.ids.__getitem__, first if gaps_first else rest)
+        if (0 if gaps_first else len(values) - 1) in map(track.ranks.__getitem__, ids):
+            threshold = inf if isnan(upper) else midpoint(lower, upper)
+            return 2 * track.feature + gaps_first, threshold, part, first, rest
     if lower > upper:
         lower, upper, first, rest, part = upper, lower, rest, first, total - part
     larger_left = 2 * (part & DRAWS) >= total & DRAWS

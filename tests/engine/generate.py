@@ -50,6 +50,7 @@ LIMITS = {
     (prediction, "MOST_VOTE_BITS"): [0],
     (scans, "LISTED_TERMS"): [0],
     (screening, "FEWEST_LANES"): [0, 0, 10**6],
+    (screening, "ROWS_BY_VALUE"): [0],
     (screening, "KEEP_BYTES"): [0],
     (screening, "KEEP_LISTS"): [0],
     (screening, "SOME_VALUES"): [0, 3],
