@@ -87,7 +87,7 @@ def weighted_datasets(
     extreme: bool = True,
     n_bags: int = 0,
 ) -> Dataset:
-    """(X, y, bags). A row is drawn together with its counts, so that it can shrink away whole."""
+    """(X, y, bags). A row is drawn together with its counts, so that both shrink away at once."""
     numbers = st.sampled_from(number_kinds(extreme))
     levels = st.sampled_from([st.sampled_from("abcd"), st.sampled_from("abcdefghijklmn")])
     kinds: list[Any] = draw(

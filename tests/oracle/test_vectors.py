@@ -6,9 +6,11 @@ import pytest
 
 from reference_bagging.oracle.conformance.protocol import CAPABILITIES
 from reference_bagging.oracle.conformance.reference import reference_reply
+from reference_bagging.oracle.conformance.requests import PLAN_FIELDS, table_of, targets_of
 from reference_bagging.oracle.conformance.runner import run_vectors
 from reference_bagging.oracle.conformance.vectors import bundled_vectors
 
+from ..support import forest_for
 from ..test_tracing import SLUGS
 from . import engine_peer
 from .planted import SMALL, implementation, with_fault
@@ -54,6 +56,27 @@ def test_every_answer_is_the_brute_forces(part):
 def test_we_pass_every_vector_strictly(fit):
     results = run_vectors(VECTORS, implementation(fit, CAPABILITIES), tolerance=0)
     assert [result for result in results if result.outcome != "pass"] == []
+
+
+def test_the_estimators_draw_and_score_planned_bags_as_the_protocol_does():
+    planned = [v["input"] for v in VECTORS if v["input"].keys() & PLAN_FIELDS]
+    assert len(planned) > 50
+    for request in planned:
+        settings = dict(request["settings"])
+        settings.update(n_estimators=request["trees"], random_state=int(request["seed"]))
+        settings.update(bootstrap=not settings.pop("sampling", None))
+        settings.update(max_samples=settings.pop("draws", None))
+        if "stratify" in request:
+            settings["stratify"] = True
+        X, y = table_of(request), targets_of(request)
+        weights = request.get("weights") and [*map(float, request["weights"])]
+        model = forest_for(voting=request["voting"], **settings)
+        model.fit(X, y, sample_weight=weights, groups=request.get("groups"))
+        claims = reference_reply(request)["claims"]
+        assert model.predict(X) == claims["predictions"]
+        assert model.oob_prediction_ == claims["oob_predictions"]
+        assert model.permutation_importance(X, y) == claims["permutation_importance"]
+        assert request["classes"] or model.oob_score_ == claims["explained"]
 
 
 @pytest.mark.parametrize(

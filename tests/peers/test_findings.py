@@ -1,4 +1,4 @@
-"""The rows of findings.md that need a whole Python model. The brute force gives the right answer."""
+"""The rows of findings.md that need a Python model. The brute force gives the right answer."""
 
 import re
 
@@ -6,6 +6,7 @@ import lightgbm
 import numpy as np
 import pytest
 import xgboost
+import ydf
 from sklearn import ensemble
 
 from reference_bagging.oracle import audit
@@ -14,7 +15,8 @@ from .. import brute
 from ..support import ROOT, column
 
 
-def lightgbm_tree(X, y, **settings):
+def lightgbm_tree(X, y, least_leaf, **settings):
+    settings["min_data_in_leaf"] = least_leaf
     settings = {
         **{"boosting": "rf", "objective": "regression", "feature_fraction": 0.99},
         **{"min_data_in_bin": 1, "verbosity": -1, "num_threads": 1, **settings},
@@ -22,57 +24,76 @@ def lightgbm_tree(X, y, **settings):
     return lightgbm.train(settings, lightgbm.Dataset(X, y, params=settings), 1)
 
 
-def xgboost_tree(X, y):
-    return xgboost.XGBRFRegressor(n_estimators=1, subsample=1, colsample_bynode=1).fit(X, y)
+def xgboost_tree(X, y, least_leaf):
+    settings = {"subsample": 1, "colsample_bynode": 1, "min_child_weight": least_leaf}
+    return xgboost.XGBRFRegressor(n_estimators=1, **settings).fit(X, y)
 
 
-def extra_tree(X, y):
-    return ensemble.ExtraTreesRegressor(1, random_state=0).fit(X, y)
+def extra_tree(X, y, least_leaf):
+    return ensemble.ExtraTreesRegressor(1, min_samples_leaf=least_leaf, random_state=0).fit(X, y)
 
 
-# name: the fit, x, y, the least size of a leaf, and the entry that the audit must name
+SQUARE = [[0, 0], [0, 1], [1, 0], [1, 1]]
+# name: the fit, X, y, the least size of a leaf, and the entry that the audit must name
 FAULTS = {
-    "extra-trees-neighbours": (extra_tree, [1, 1 + 2**-23], [0, 1], 1, "stop"),
-    "lightgbm-uncut-tree": (lightgbm_tree, [1, 2], [4, 6], 20, "leaf"),
-    "lightgbm-filtered-feature": (
-        lambda X, y: lightgbm_tree(X, y, min_data_in_leaf=2),
-        *([1, 2, 2, None], [0, 1, 1, 0], 2, "stop"),
-    ),
-    "xgboost-small-gain": (xgboost_tree, [1, 2, 3, 4], [0, 0, 0.0005, 0.0005], 1, "stop"),
+    "extra-trees-neighbours": (extra_tree, column(1, 1 + 2**-23), [0, 1], 1, "stop"),
+    "lightgbm-uncut-tree": (lightgbm_tree, column(1, 2), [4, 6], 20, "leaf"),
+    "lightgbm-dropped-feature": (lightgbm_tree, SQUARE, [0, 1, 3, 2], 1, "stop"),
+    "lightgbm-filtered-feature": (lightgbm_tree, column(1, 2, 2, None), [0, 1, 1, 0], 2, "stop"),
+    "xgboost-small-gain": (xgboost_tree, column(1, 2, 3, 4), [0, 0, 0.0005, 0.0005], 1, "stop"),
 }
 
 
-def is_right(model, x, y, least_leaf):
-    tree = brute.grow(list(zip(column(*x), y)), min_samples_leaf=least_leaf)
-    right = [brute.predict([tree], row) for row in column(*x)]
-    predicted = model.predict(np.array(column(*x), dtype=float))
+def is_right(model, X, y, least_leaf):
+    tree = brute.grow(list(zip(X, y)), min_samples_leaf=least_leaf)
+    right = [brute.predict([tree], row) for row in X]
+    predicted = model.predict(np.array(X, dtype=float))
     return predicted.tolist() == pytest.approx(right, abs=max(y) / 1000)
 
 
 @pytest.mark.parametrize("name", FAULTS)
 def test_the_audit_and_the_brute_force_agree_on_a_fault(name):
-    fit, x, y, least_leaf, equation = FAULTS[name]
-    X = np.array(column(*x), dtype=float)
-    model = fit(X, y)
-    assert not is_right(model, x, y, least_leaf)
+    fit, X, y, least_leaf, equation = FAULTS[name]
+    model = fit(np.array(X, dtype=float), y, least_leaf)
+    assert not is_right(model, X, y, least_leaf)
     assert equation in [fault.equation for fault in audit(model, X, y).faults]
 
 
 def test_lightgbm_makes_the_cut_without_its_filter():
-    _, x, y, least_leaf, _ = FAULTS["lightgbm-filtered-feature"]
-    X = np.array(column(*x), dtype=float)
-    model = lightgbm_tree(X, y, min_data_in_leaf=least_leaf, feature_pre_filter=False)
-    assert is_right(model, x, y, least_leaf)
+    _, X, y, least_leaf, _ = FAULTS["lightgbm-filtered-feature"]
+    model = lightgbm_tree(np.array(X, dtype=float), y, least_leaf, feature_pre_filter=False)
+    assert is_right(model, X, y, least_leaf)
 
 
 def test_xgboost_makes_the_cut_on_larger_targets():
-    x, y = [1, 2, 3, 4], [0, 0, 0.002, 0.002]
-    assert is_right(xgboost_tree(np.array(column(*x)), y), x, y, 1)
+    X, y = column(1, 2, 3, 4), [0, 0, 0.002, 0.002]
+    assert is_right(xgboost_tree(np.array(X), y, 1), X, y, 1)
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "theirs", "right"),
+    [
+        ([1, 2, 3, 4, 5, 6], [1.6e7 + step for step in (3, 0, 1, 3, 0, 0)], 1.5, 4.5),
+        ([-(2.0**127), 2.0**127], [0.0, 1.0], None, 0),
+    ],
+    ids=["ydf-offset", "ydf-wide-gap"],
+)
+def test_ydfs_first_cut_is_wrong(x, y, theirs, right):
+    settings = {"bootstrap_training_dataset": False, "compute_oob_performances": False}
+    learner = ydf.RandomForestLearner(
+        "y", ydf.Task.REGRESSION, num_trees=1, min_examples=1, **settings
+    )
+    data = {"x": np.array(x, dtype=float), "y": np.array(y)}
+    model = learner.train(data, verbose=0)
+    root = model.get_tree(0).root
+    assert (None if root.is_leaf else root.condition.threshold) == theirs
+    assert brute.grow(list(zip(column(*x), y)))[0]["cut"]["threshold"] == right
+    assert audit(model, data, y, learner=learner).faults[0].node == 0
 
 
 def test_uncut_trees_drag_lightgbms_forest_towards_zero():
-    X, settings = np.arange(60.0).reshape(-1, 1), {"verbosity": -1, "random_state": 0}
-    model = lightgbm.LGBMRegressor(boosting_type="rf", subsample=0.632, subsample_freq=1, **settings)
+    X, settings = np.arange(60.0).reshape(-1, 1), {"subsample": 0.632, "subsample_freq": 1}
+    model = lightgbm.LGBMRegressor(boosting_type="rf", verbosity=-1, random_state=0, **settings)
     trees = model.fit(X, 100 + X[:, 0]).booster_.dump_model()["tree_info"]
     assert sum(tree["num_leaves"] == 1 for tree in trees) == 72
     assert round(model.booster_.predict(X).mean()) == 36
