@@ -14,12 +14,26 @@ from .scans import Contender, Lines, entropy_terms
 from .tracks import Track
 
 FEWEST_ROWS = 200
+STRIDE = 8
 ROWS_A_STEP = 20  # to judge one place costs as much as sliding a cut past so many rows
 
 # A track; the total before each place along it; and, as `ranks[order[place]]`, its ranks.
-Run = tuple[int, list[int], Sequence[int], Sequence[int]]
+Run = tuple[int, Any, Sequence[int], Sequence[int]]
 Sides = Callable[[int], tuple[float, float]]
 Judge = tuple[Sides, float, float]  # what estimates both sides' impurities; the node's; the slack
+
+
+class RunningTotals:
+    """The total before each place of an order. To save memory, only every STRIDE-th is kept."""
+
+    def __init__(self, totals: list[int], order: list[int]) -> None:
+        self.total_of, self.order = totals.__getitem__, order
+        strides = zip(*[iter(itemgetter(*order)(totals))] * STRIDE)
+        self.kept = list(accumulate(map(sum, strides), initial=0))
+
+    def __getitem__(self, place: int) -> int:
+        rest = self.order[place - place % STRIDE : place]
+        return sum(map(self.total_of, rest), self.kept[place // STRIDE])
 
 
 def runs_of_lines(totals: list[int], lines: Lines, ranks: list[list[int]]) -> list[Run]:
@@ -27,8 +41,7 @@ def runs_of_lines(totals: list[int], lines: Lines, ranks: list[list[int]]) -> li
     runs: list[Run] = []
     for track, order in lines:
         if ranks[track][order[0]] != ranks[track][order[-1]]:
-            parts = list(accumulate(itemgetter(*order)(totals), initial=0))
-            runs.append((track, parts, order, ranks[track]))
+            runs.append((track, RunningTotals(totals, order), order, ranks[track]))
     return runs
 
 

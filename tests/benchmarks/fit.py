@@ -1,4 +1,6 @@
-"""Fitting: bootstrap bags, fully grown trees, the same m, and no OOB estimate on any side."""
+"""Fitting: bootstrap bags, fully grown trees, and the same m on every side."""
+
+import warnings
 
 import cartlet
 import numpy as np
@@ -7,63 +9,109 @@ from sklearn import ensemble
 import reference_bagging as rb
 
 from ..support import boston
-from .common import heading, ratio, row, seconds, table
+from . import real
+from .common import heading, one_hot_noise, ratio, row, seconds, table
+
+BUDGET = 1.5  # seconds for each row, beyond the rounds that every row gets
 
 
-def peers(X, y, classifying, trees, m):
-    """Three functions that each fit and return a forest: ours, scikit-learn's and cartlet's."""
-    name = "RandomForestClassifier" if classifying else "RandomForestRegressor"
-    array = np.array([[ord(x) if isinstance(x, str) else x for x in own] for own in X])
-    features = [
-        {
-            "name": f"x{j}",
-            **(
-                {"dtype": "str", "type": "cat"}
-                if isinstance(x, str)
-                else {"dtype": "float", "type": "num"}
-            ),
-        }
-        for j, x in enumerate(X[0])
-    ]
+def as_array(X):
+    """For scikit-learn, which gets each category as the ranks of its levels: an easier job."""
+    columns = []
+    for column in zip(*X):
+        levels = sorted({x for x in column if isinstance(x, str)})
+        ranks = {level: rank for rank, level in enumerate(levels)}
+        columns.append([np.nan if x is None else ranks.get(x, x) for x in column])
+    return np.ascontiguousarray(np.array(columns, dtype=float).T)
 
-    def theirs():
+
+def forests(X, y, classifying, trees, m, oob=False):
+    """Two functions that each fit and return a forest: ours and scikit-learn's."""
+    name, array = "RandomForestClassifier" if classifying else "RandomForestRegressor", as_array(X)
+    settings = {"max_features": m, "oob_score": oob, "random_state": 0}
+    return (
+        lambda: getattr(rb, name)(trees, **settings).fit(X, y),
+        lambda: getattr(ensemble, name)(trees, **settings).fit(array, y),
+    )
+
+
+def cartlet_forest(X, y, classifying, trees, m):
+    """A function that fits and returns cartlet's forest."""
+    kinds = {True: {"dtype": "str", "type": "cat"}, False: {"dtype": "float", "type": "num"}}
+    features = [{"name": f"x{j}", **kinds[isinstance(x, str)]} for j, x in enumerate(X[0])]
+
+    def fit():
         task = "classification" if classifying else "regression"
         forest = cartlet.RandomForest(trees, m, features=features, task=task, criterion="gini")
         forest.load_data(X, [*map(str, y)] if classifying else y)
         forest.train(trainer="native", random_state=0)
         return forest
 
-    return (
-        lambda: getattr(rb, name)(trees, max_features=m, oob_score=False).fit(X, y),
-        lambda: getattr(ensemble, name)(trees, max_features=m, random_state=0).fit(array, y),
-        theirs,
-    )
+    return fit
 
 
-def main():
-    heading("fit", "ms a tree", "against scikit-learn", "against cartlet")
+def made_tables():
+    heading("fit, without OOB", "ms a tree", "against scikit-learn", "against cartlet")
     for name, (X, y), trees, m in [
         ("regression, 30 x 5", table(30, 5), 100, 5),
         ("2 classes, 30 x 5", table(30, 5, 2), 100, 5),
         ("regression, Boston 253 x 12", boston(), 20, 12),
         ("regression, 500 x 10", table(500), 20, 10),
-        ("regression, 5,000 x 10", table(5000), 4, 10),
+        ("regression, 5,000 x 10", table(5000), 6, 10),
         ("regression, 2,000 x 10, m = 3", table(2000), 10, 3),
-        ("regression, 500 x 200", table(500, 200), 4, 200),
+        ("regression, 500 x 200", table(500, 200), 6, 200),
         ("regression, 2,000 x 10, tied", table(2000, kind="tied"), 10, 10),
-        ("regression, 2,000 x 10, categories", table(2000, kind="categories"), 4, 10),
+        ("regression, 2,000 x 10, categories", table(2000, kind="categories"), 10, 10),
+        ("regression, 2,000 x 200, one-hot noise", one_hot_noise(2000), 6, 200),
         ("2 classes, 300 x 10", table(300, 10, 2), 20, 10),
-        ("2 classes, 5,000 x 10", table(5000, 10, 2), 4, 10),
-        ("3 classes, 1,000 x 10", table(1000, 10, 3), 10, 10),
+        ("2 classes, 5,000 x 10", table(5000, 10, 2), 10, 10),
+        ("3 classes, 1,000 x 10", table(1000, 10, 3), 20, 10),
         ("3 classes, 5,000 x 10, m = 3", table(5000, 10, 3), 10, 3),
-        ("20 classes, 2,000 x 10", table(2000, 10, 20), 4, 10),
+        ("20 classes, 2,000 x 10", table(2000, 10, 20), 6, 10),
     ]:
-        classifying, few = "classes" in name, max(1, trees // 5)  # cartlet's trees are slow
-        jobs = *peers(X, y, classifying, trees, m)[:2], peers(X, y, classifying, few, m)[2]
-        ours, sklearn, theirs = seconds(*jobs)
+        classifying, few = "classes" in name, max(1, trees // 10)  # cartlet's trees are slow
+        jobs = [*forests(X, y, classifying, trees, m)]
+        if "one-hot" not in name:  # where it needs minutes
+            jobs.append(cartlet_forest(X, y, classifying, few, m))
+        ours, sklearn, *theirs = seconds(*jobs, budget=BUDGET, least_rounds=3)
+        against_cartlet = ratio(ours / trees, theirs[0] / few) if theirs else ""
+        row(name, f"{1000 * ours / trees:.2f}", ratio(ours, sklearn), against_cartlet)
+
+
+def real_tables(title, tables):
+    """With the m that scikit-learn's forests default to: every feature, or the root for classes."""
+    heading(
+        title,
+        "ms a tree",
+        "against scikit-learn",
+        "both with OOB",
+        "permutation importance, in fits",
+    )
+    for name, classifying, load in tables:
+        X, y = load()
+        p = len(X[0])
+        m, trees = int(p**0.5) if classifying else p, 20 if classifying or len(y) < 2000 else 8
+        with_oob = forests(X, y, classifying, trees, m, oob=True)
+        model = with_oob[0]()
+        ours, sklearn, ours_oob, sklearn_oob, permutation = seconds(
+            *forests(X, y, classifying, trees, m),
+            *with_oob,
+            lambda model=model, X=X, y=y: model.permutation_importance(X, y),
+            budget=BUDGET,
+            least_rounds=2,
+        )
         row(
-            name,
+            f"{name}, {len(y):,} x {p}" + (f", {len(set(y))} classes" if classifying else ""),
             f"{1000 * ours / trees:.1f}",
             ratio(ours, sklearn),
-            ratio(ours / trees, theirs / few),
+            ratio(ours_oob, sklearn_oob),
+            f"{permutation / ours_oob:.2f}",
         )
+
+
+def main():
+    made_tables()
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Some inputs do not have OOB")  # with so few trees
+        real_tables("real table", real.TABLES)
+        real_tables("real table, not tuned on", real.HELD_OUT)

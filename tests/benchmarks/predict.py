@@ -4,15 +4,22 @@ import random
 
 import numpy as np
 
+import reference_bagging as rb
+
 from ..support import boston
 from .common import heading, ratio, row, seconds, table
-from .fit import peers
+from .fit import cartlet_forest, forests
+
+
+def new_rows(X):
+    rng = random.Random(0)
+    return [[x * rng.uniform(0.9, 1.1) for x in rng.choice(X)] for _ in range(10_000)]
 
 
 def compare(name, X, y, classifying):
-    ours, sklearn, theirs = (fit() for fit in peers(X, y, classifying, 100, len(X[0])))
-    rng = random.Random(0)
-    rows = [[x * rng.uniform(0.9, 1.1) for x in rng.choice(X)] for _ in range(10_000)]
+    settings = X, y, classifying, 100, len(X[0])
+    ours, sklearn, theirs = (fit() for fit in (*forests(*settings), cartlet_forest(*settings)))
+    rows = new_rows(X)
     array = np.array(rows)
     one = seconds(
         lambda: [ours.predict([x]) for x in rows[:50]],
@@ -24,7 +31,24 @@ def compare(name, X, y, classifying):
     row(f"10,000 rows, {name}", f"{many[0] * 1000:.0f}", ratio(*many), "")
 
 
+def compare_votes(name, X, y, **settings):
+    soft, hard = (rb.RandomForestClassifier(voting=kind, **settings) for kind in ("soft", "hard"))
+    rows = new_rows(X)
+    cells = []
+    for job in [
+        lambda model: model.fit(X, y),
+        lambda model: [model.predict([x]) for x in rows[:200]],
+        lambda model: model.predict(rows),
+    ]:
+        times = seconds(lambda job=job: job(soft), lambda job=job: job(hard), budget=1)
+        cells.append(f"{times[0] / times[1]:.2f}")
+    row(name, *cells)
+
+
 def main():
     heading("predict", "ms", "against scikit-learn", "against cartlet")
     compare("Boston", *boston(), False)
     compare("3 classes", *table(300, 10, 3), True)
+    heading("time of the soft vote, in hard votes", "fit with OOB", "one row", "10,000 rows")
+    compare_votes("3 classes, full trees", *table(300, 10, 3))
+    compare_votes("3 classes, leaves of 5 draws", *table(300, 10, 3), min_samples_leaf=5)
