@@ -106,9 +106,11 @@ def test_a_program_that_is_not_a_peer(cli):
 def test_search_saves_a_vector_that_fails_until_the_fault_is_fixed(cli):
     search = ["conform", "--search", "--examples", 30, "--rows", 40]
     assert "no fault in 30 fits, compared with ours to the bit" in cli(*search, *OURS).out
-    unseeded = PEER.replace('"peer", CAPABILITIES', '"peer", ["squared_error"]') % "pass"
-    assert "no fault in 30 audited fits" in cli(*search, "--", sys.executable, "-c", unseeded).out
-    assert "a prediction is wrong" in cli("conform", "--search", *peer(WRONG), status=1).out
+    unseeded = PEER.replace('"peer", CAPABILITIES', '"peer", ["squared_error"]')
+    right = ["--", sys.executable, "-c", unseeded % "pass"]
+    assert "no fault in 30 audited fits" in cli(*search, *right).out
+    wrong = ["--", sys.executable, "-c", unseeded % WRONG]
+    assert "a prediction is wrong" in cli("conform", "--search", *wrong, status=1).out
     assert "1 fail" in cli("conform", "--vectors", "found.jsonl", *peer(WRONG), status=1).out
     assert "1 pass" in cli("conform", "--vectors", "found.jsonl", *OURS).out
 
@@ -130,7 +132,7 @@ ANNOUNCE = "print(os.getpid(), file=sys.stderr, flush=True); time.sleep(60)"
     [
         ([], f"import os, sys, time; {ANNOUNCE}"),
         ([], PEER % ANNOUNCE),
-        (["--search"], PEER % ANNOUNCE),
+        (["--search"], PEER.replace("== 3", "> 0") % ANNOUNCE),
         (["--only", "leaf/"], PEER % "pass" + ANNOUNCE),
     ],
     ids=["at hello", "in a vector", "in a search", "while it is given time to end"],

@@ -1,4 +1,7 @@
-"""Adds to spec/vectors/ any vector described here whose id is new. It never changes an old one."""
+"""Adds to spec/vectors/ any vector described here whose id is new.
+
+It never changes an old one, but checks that the brute force still gives its answers.
+"""
 
 import json
 import random
@@ -297,6 +300,10 @@ if __name__ == "__main__":
     for level in LEVELS:
         with open(ROOT / "spec" / "vectors" / f"{level}.jsonl", "a+") as file:
             file.seek(0)
-            old = {json.loads(line)["id"] for line in file}
+            old = {stored["id"]: stored for stored in map(json.loads, file)}
+            for made in vectors:
+                stored = old.get(made["id"], made)
+                for part in "input", "expected", "assumes":
+                    assert stored[part] == made[part], (made["id"], part)
             new = [made for made in vectors if made["level"] == level and made["id"] not in old]
             file.writelines(json.dumps(made, separators=(",", ":")) + "\n" for made in new)

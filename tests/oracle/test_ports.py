@@ -21,7 +21,7 @@ from .wrong_ports import WRONG_PORTS, port, wrong_fit
 
 VECTORS = bundled_vectors()
 RSS, GINI = {"criterion": "squared_error"}, {"criterion": "gini"}
-PLAIN = ["squared_error", "bootstrap", "seeded"]
+PLAIN = ["squared_error", "seeded"]
 
 
 def outcomes(vectors, fit):
@@ -44,10 +44,14 @@ def test_many_vectors_draw_fewer_features_than_there_are():
     ("name", "more", "equation"),
     [
         ("a node's number for its path", [], "feature-order"),
-        ("a signed modulo in a bag", [], "bootstrap"),
-        ("weights not in lowest terms", ["weights"], "weighted-bag"),
-        ("one key for all classes", ["gini", "hard", "stratify"], "stratified-bag"),
-        ("a group drawn twice counts once", ["groups"], "bootstrap"),  # the bag is too small
+        ("a signed modulo in a bag", ["bootstrap"], "bootstrap"),
+        ("weights not in lowest terms", ["bootstrap", "weights"], "weighted-bag"),
+        ("one key for all classes", ["bootstrap", "gini", "hard", "stratify"], "stratified-bag"),
+        (
+            "a group drawn twice counts once",
+            ["bootstrap", "groups"],
+            "bootstrap",
+        ),  # its size
     ],
 )
 def test_the_search_catches_a_wrong_port_and_saves_a_vector(name, more, equation, tmp_path):
@@ -61,7 +65,7 @@ def test_the_search_catches_a_wrong_port_and_saves_a_vector(name, more, equation
 
 def test_the_search_reaches_large_tables():
     fit = wrong_fit(bootstrap.bootstrap, "% n_rows", "% n_rows % 64")
-    failure, _ = search(port(fit, PLAIN), examples=100, rows=100)
+    failure, _ = search(port(fit, [*PLAIN, "bootstrap"]), examples=100, rows=100)
     assert len(failure.request["y"]) > 64
     assert "X is a table of" in str(failure)
 

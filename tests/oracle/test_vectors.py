@@ -45,9 +45,14 @@ def test_vectors_are_labelled_and_hold_no_number_that_a_parser_could_round():
     assert max(map(len, integers)) < 10
 
 
-@pytest.mark.parametrize("part", range(4))
-def test_every_answer_is_the_brute_forces(part):
-    for vector in VECTORS[part::4]:
+def test_no_answer_changes_unless_the_brute_force_is_asked_again():
+    answers = json.dumps([(vector["expected"], vector["assumes"]) for vector in VECTORS])
+    checksum = hashlib.sha256(answers.encode()).hexdigest()[:16]
+    assert checksum == "a7245d2b96386ba0", "check them all: python -m tests.oracle.add_vectors"
+
+
+def test_a_sample_of_the_answers_is_still_the_brute_forces():
+    for vector in VECTORS[::8]:
         found = expected(vector["input"], vector["level"], list(vector["expected"]))
         assert found == (vector["expected"], vector["assumes"]), vector["id"]
 
