@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from fractions import Fraction
 from itertools import accumulate
@@ -41,13 +41,14 @@ class Review:
         bits = [
             count * log2(count * (a + b) / ((lefts[k] + rights[k]) * size))
             for side, size in ((lefts, a), (rights, b))
-            for k, count in side.items()
+            for k, count in list(side.items())
+            if count
         ]
         return Fraction(fsum(bits))
 
-    def counts(self, rows: Collection[int]) -> Counter[float]:
+    def counts(self, rows: Collection[int]) -> dict[float, int]:
         """[totals] The draws of each class."""
-        counts: Counter[float] = Counter()
+        counts: dict[float, int] = defaultdict(int)
         y, bag = self.y, self.bag
         for row in rows:
             counts[y[row]] += bag[row]

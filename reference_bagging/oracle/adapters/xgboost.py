@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from math import exp, log
 from typing import Any
 
+from ...errors import InputError
 from ..dump import narrowed
 from .common import Json, Listing, envelope, listed, numeric_rows, refuse, require, version_of
 from .gradients import LINK, Step, forest_targets
@@ -91,6 +92,8 @@ def first_steps(given: Json, n_forests: int) -> list[Step]:
     if given["objective"].startswith("reg"):
         return [Step(bases[0], bases[0])]
     if n_forests == 1:
+        if not 0 < bases[0] < 1:
+            raise InputError("cannot audit an XGBoost classifier that saw only one class")
         return [Step(log(bases[0] / (1 - bases[0])), bases[0], bases[0] * (1 - bases[0]))]
     bases *= n_forests // len(bases)
     shares = [exp(base) / sum(map(exp, bases)) for base in bases]

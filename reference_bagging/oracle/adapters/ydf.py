@@ -46,6 +46,9 @@ def ydf_dump(model: Any, X: Any, y: Any, learner: Any = None, each: Listing = li
     weighted = getattr(model._model, "weighted_training", bool)()
     require({"model": model.name(), "task": task, "weighted training": weighted}, MODELLED)
     features, spec, n_trees = model.input_features(), model.data_spec().columns, model.num_trees()
+    classes = model.label_classes() if task == "CLASSIFICATION" else None
+    if not features or (classes is not None and len(classes) < 2):
+        raise InputError("cannot audit a YDF model that has no feature, or only one class")
     data = columns_of(X, model.input_feature_names())
     n, numpy = len(data[features[0].name]), sys.modules["numpy"]
     if learner is None:
@@ -56,7 +59,6 @@ def ydf_dump(model: Any, X: Any, y: Any, learner: Any = None, each: Listing = li
     ]
     levels = [names for names, _ in encoded]
     places = {feature.column_idx: j for j, feature in enumerate(features)}
-    classes = model.label_classes() if task == "CLASSIFICATION" else None
     labels = [text_of(label) for label in target_cells(y, n)]
 
     def tree(number: int) -> Json:

@@ -141,8 +141,8 @@ def check_kind(node: Node, cut: Cut) -> None:
 def check_position(node: Node, cut: Cut) -> None:
     """Is the threshold where it belongs, and do values that the node never saw go the right way?"""
     X, feature = node.sample.table.X, cut.feature
-    lefts = [x for row in node.sides[0].draws if not isnan(x := X[row][feature])]
-    rights = [x for row in node.sides[1].draws if not isnan(x := X[row][feature])]
+    lefts = [x for row in node.sides[0].draws if (x := X[row][feature]) == x]  # NaN is unequal
+    rights = [x for row in node.sides[1].draws if (x := X[row][feature]) == x]
     if node.audit.conventions.unseen != "any":
         check_unseen(node, cut, saw_a_gap=len(lefts) + len(rights) < len(node.rows))
     if isinstance(cut, ThresholdCut) and lefts and rights:

@@ -14,13 +14,13 @@ from .nodes import Node
 def passed_over(nodes: dict[int, Node], growth: str) -> Iterator[tuple[Node, Fraction]]:
     """Each leaf that was waiting when another node was cut, with a gain that it may not exceed.
 
-    `nodes` holds the branches and the leaves that could be cut, level by level, by their places.
+    `nodes` holds the branches and the leaves that could be cut, by their places.
     """
     if growth == "best first":
         yield from behind_a_smaller_gain(nodes)
         return
     waiting: list[Node] = []
-    for node in nodes.values():
+    for node in sorted(nodes.values(), key=lambda node: node.path):  # level by level
         if isinstance(node.theirs, Branch):
             yield from ((leaf, Fraction(0)) for leaf in waiting)
             waiting = []

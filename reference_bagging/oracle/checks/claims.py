@@ -5,10 +5,10 @@ Each claim is judged from their leaves as they stand, so that one fault is repor
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from math import inf, sqrt
-from typing import Any
+from typing import Any, Union
 
 from ...core import oob
 from ...core.aggregation import shares, support, winner
@@ -18,40 +18,65 @@ from ..findings import Finding, Report, largest_finite
 from .nodes import Grounds, float32_slack
 from .trees import TreeResult
 
+PLACES = 1074  # every double is a whole multiple of 2 ** -PLACES
+Vote = Union[Fraction, int]
+
+
+def in_smallest_units(value: float) -> int:
+    """A double as a whole number of 2 ** -PLACES. These add exactly, and faster than fractions."""
+    numerator, denominator = value.as_integer_ratio()
+    return numerator << (PLACES + 1 - denominator.bit_length())
+
 
 class Tally:
     """For each of some rows, the exact sum of the answers that the trees have given so far."""
 
     def __init__(self, n_rows: int, voting: str) -> None:
         self.voting, self.counts = voting, [0] * n_rows
-        self.sums = [Fraction(0)] * n_rows
+        self.sums = [0] * n_rows
         self.lowest, self.highest = [inf] * n_rows, [-inf] * n_rows
-        self.votes: list[dict[int, Fraction]] = [{} for _ in range(n_rows) if voting != "mean"]
+        self.votes: list[dict[int, Vote]] = [{} for _ in range(n_rows) if voting != "mean"]
 
-    def add(self, answers: Sequence[Leaf], rows: Iterable[int]) -> None:
+    def add(self, answers: Sequence[Leaf], rows: Sequence[int]) -> None:
         """One more tree's answers, for these rows."""
-        known: dict[tuple[int, ...], list[tuple[int, Fraction]]] = {}
         for row in rows:
-            leaf = answers[row]
             self.counts[row] += 1
-            if self.voting == "mean":
-                self.sums[row] += Fraction(leaf.value)
-                self.lowest[row] = min(self.lowest[row], leaf.value)
-                self.highest[row] = max(self.highest[row], leaf.value)
-            elif self.voting == "hard":
-                votes, label = self.votes[row], int(leaf.value)
-                votes[label] = votes.get(label, 0) + Fraction(1)
-            else:
-                if leaf.counts not in known:
-                    known[leaf.counts] = [
-                        (k, v) for k, v in enumerate(support([leaf], "soft")) if v
-                    ]
-                for label, part in known[leaf.counts]:
-                    self.votes[row][label] = self.votes[row].get(label, 0) + part
+        if self.voting == "mean":
+            self.add_values(answers, rows)
+        else:
+            self.add_votes(answers, rows)
 
-    def support(self, row: int, n_classes: int) -> list[Fraction]:
+    def add_values(self, answers: Sequence[Leaf], rows: Sequence[int]) -> None:
+        """In regression."""
+        for row in rows:
+            value = answers[row].value
+            self.sums[row] += in_smallest_units(value)
+            if value < self.lowest[row]:
+                self.lowest[row] = value
+            if value > self.highest[row]:
+                self.highest[row] = value
+
+    def add_votes(self, answers: Sequence[Leaf], rows: Sequence[int]) -> None:
+        """For classes. A whole vote is kept as an int."""
+        known: dict[object, list[tuple[int, Vote]]] = {}
+        for row in rows:
+            leaf, votes = answers[row], self.votes[row]
+            key = leaf.counts if self.voting == "soft" else leaf.value
+            if key not in known and self.voting == "hard":
+                known[key] = [(int(leaf.value), 1)]
+            elif key not in known:
+                parts = enumerate(support([leaf], "soft"))
+                known[key] = [(label, 1 if part == 1 else part) for label, part in parts if part]
+            for label, part in known[key]:
+                votes[label] = votes.get(label, 0) + part
+
+    def mean(self, row: int) -> float:
+        """The mean of the answers."""
+        return rounded(Fraction(self.sums[row], self.counts[row] << PLACES))
+
+    def support(self, row: int, n_classes: int) -> list[Vote]:
         """Each class's votes."""
-        return [self.votes[row].get(label, Fraction(0)) for label in range(n_classes)]
+        return [self.votes[row].get(label, 0) for label in range(n_classes)]
 
 
 class ClaimsAudit:
@@ -67,6 +92,7 @@ class ClaimsAudit:
         self.judged: Sequence[int] = range(len(dump.X))  # the rows that can be out of bag
         if (weights := dump.sampling.weights) and dump.conventions.zero_weight != "out of bag":
             self.judged = [row for row in self.judged if weights[row]]
+        self.near_tie = report.allowance(1, 2 * self.slack(1.0))  # as a share of the votes
         self.usable = True
 
     def add(self, result: TreeResult) -> None:
@@ -146,7 +172,7 @@ class ClaimsAudit:
                     expected = f"class {winner(votes)}, from shares {shares(votes)}"
                     self.report.add(Finding(grade, equation, problem, found, expected, row=row))
                 continue
-            right = rounded(tally.sums[row] / count) if count else None
+            right = tally.mean(row) if count else None
             permitted.append([right])
             if claimed and found != right:
                 low, high = (tally.lowest[row], tally.highest[row]) if count else (0.0, 0.0)
@@ -155,13 +181,13 @@ class ClaimsAudit:
                 self.report.compare(equation, what, found, right, scale, slack, row=row)
         return permitted
 
-    def winners(self, votes: list[Fraction]) -> tuple[list[int], list[int]]:
+    def winners(self, votes: list[Vote]) -> tuple[list[int], list[int]]:
         """The classes that win a vote, and those that rounding in a soft vote could make win."""
         top, any_tie = max(votes), self.dump.conventions.class_ties == "any"
         exact = [k for k, part in enumerate(votes) if part == top] if any_tie else [winner(votes)]
         if self.voting != "soft" or not self.report.tolerance:
             return exact, []
-        least = top - self.report.allowance(1, 2 * self.slack(1.0)) * sum(votes)
+        least = top - self.near_tie * sum(votes)
         return exact, [k for k, part in enumerate(votes) if part >= least]
 
     def judge_shares(self, equation: str, what: str, claim: str, tally: Tally) -> None:

@@ -9,6 +9,7 @@ from math import inf
 from ...core.exact import rounded
 from ..dump import Dump
 from ..findings import Report
+from .claims import PLACES, in_smallest_units
 from .trees import TreeResult
 
 
@@ -19,18 +20,19 @@ class ImportanceAudit:
         self.dump, self.n_trees = dump, 0
         self.scaled = dump.conventions.importance == "scaled in each tree"
         self.totals: list[Fraction | float] = [Fraction(0)] * len(dump.levels)
-        self.scale, self.slack = Fraction(self.scaled), Fraction(0)
+        self.scale, self.slack = Fraction(0), Fraction(0)
 
     def add(self, result: TreeResult) -> None:
         """One more tree."""
-        gains = scaled_to_one(result.gains) if self.scaled else result.gains
+        gains: list[Fraction | float] = [
+            inf if inf in each else Fraction(sum(map(in_smallest_units, each)), 1 << PLACES)
+            for each in result.gains
+        ]
+        if self.scaled:  # rounded, or the denominators would grow with every tree
+            gains = [Fraction(rounded(Fraction(share))) for share in scaled_to_one(gains)]
         self.totals = [inf if inf in (a, b) else a + b for a, b in zip(self.totals, gains)]
         self.n_trees += 1
-        if not self.scaled:
-            self.scale = max(self.scale, result.impurity)
-            self.slack = max(self.slack, result.slack)
-        elif result.impurity:
-            self.slack = max(self.slack, result.slack / result.impurity)
+        self.scale, self.slack = max(self.scale, result.scale), max(self.slack, result.slack)
 
     def right(self) -> list[float]:
         """Each feature's importance."""

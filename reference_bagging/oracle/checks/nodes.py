@@ -29,6 +29,7 @@ from ..findings import Finding, Report, largest_finite
 OFFSET_ALLOWANCE = 1e-4  # times the tolerance and the largest |y|: a few hundred last bits
 FLOAT32_STEP = 2.0**-23  # the most that one float32 operation can be off, relatively, doubled
 MOST_ENTROPY_WEIGHT = 2**32  # core takes logarithms prime by prime
+FEW_ROWS = 400
 TURNS = str.maketrans("01", "LR")
 
 
@@ -167,16 +168,22 @@ class TreeAudit:
         return replace(self.root.table, X=self.grounds.binned_X)
 
     def nodes(self) -> Iterator[Node]:
-        """Every node that some draw reaches, level by level and from left to right."""
+        """Every node that some draw reaches, parents first.
+
+        A subtree of few rows is walked level by level, and is finished before another is begun,
+        while its rows are still in the processor's cache.
+        """
         waiting = deque([Node(self, 0, 1, self.root)] if self.root.draws else [])
-        while waiting:
-            node = waiting.popleft()
+        postponed: deque[Node] = deque()
+        while waiting or postponed:
+            node = waiting.popleft() if waiting else postponed.pop()
             if isinstance(theirs := node.theirs, Branch):
                 left, right = node.sides = divide(node.sample, theirs.cut)
+                queue = waiting if len(node.rows) <= FEW_ROWS else postponed
                 if left.draws:
-                    waiting.append(Node(self, theirs.left, 2 * node.path, left))
+                    queue.append(Node(self, theirs.left, 2 * node.path, left))
                 if right.draws:
-                    waiting.append(Node(self, theirs.right, 2 * node.path + 1, right))
+                    queue.append(Node(self, theirs.right, 2 * node.path + 1, right))
             yield node
 
     def draws(self, rows: Collection[int]) -> int:
