@@ -12,6 +12,8 @@ from ...core.tree import Branch
 from .nodes import FLOAT32_STEP, Node
 from .rivals import Offer, Rivals
 
+TRIES = 3  # groups of features to put to the engine, before it is asked about each alone
+
 
 def has_two_sides(node: Node, cut: Cut) -> bool:
     """Whether both children get some rows. Records a fault if not."""
@@ -114,12 +116,15 @@ def seems_best(node: Node, rivals: Rivals, features: list[int], count: int, gain
         gain += audit.report.allowance(gain) / 2
     if audit.settings.leaf_penalty:  # the engine's gains have no penalty, so they are a bit larger
         gain += node.gain_slack
-    ceiling = rivals.ceiling(features[:count])
-    if ceiling is None or ceiling <= gain:
-        return True
-    if count == len(features) or not rivals.seem_beaten(features[:1], 1, gain):
-        return False
-    return rivals.seem_beaten(features[1:], count - 1, gain)
+    chosen, *others = features
+    for _ in range(TRIES):
+        ceiling = rivals.ceiling([chosen, *others[: count - 1]])
+        if ceiling is None or ceiling[0] <= gain:
+            return True
+        if ceiling[1] not in others or len(others) < count:
+            return False
+        others.remove(ceiling[1])
+    return rivals.seem_beaten([chosen], 1, gain) and rivals.seem_beaten(others, count - 1, gain)
 
 
 def report_better(node: Node, cut: Cut, better: Offer, equation: str, problem: str) -> None:

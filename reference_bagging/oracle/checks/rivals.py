@@ -117,20 +117,21 @@ class Rivals:
         first_with_a_cut = next((at for at, j in enumerate(order) if self.offer(j)), len(order))
         return order[: max(m, first_with_a_cut + 1)]
 
-    def ceiling(self, features: Sequence[int]) -> Fraction | None:
-        """The engine's word on a gain that none of these features' offers exceeds."""
+    def ceiling(self, features: Sequence[int]) -> tuple[Fraction, int] | None:
+        """The engine's word on a gain that none of these features exceeds, and which has it."""
         audit, search, rows = self.audit, self.search, self.node.rows
         if search.sampled:
             features = [feature for feature in features if feature not in search.sampled]
         if search.random:
-            gains = [gain for j in features if (gain := self.poor_gain(j)) is not None]
-            return max(gains) * audit.unit if gains else None
+            gains = [(gain, j) for j in features if (gain := self.poor_gain(j)) is not None]
+            return max(((gain * audit.unit, j) for gain, j in gains), default=None)
         if not features:
             return None
         best = engine.best_cut(search.prepared, audit.weights, list(rows), features, search.rules)
         if best is None:
             return None
-        return best[1] if audit.member.weights is None else best[1] * audit.unit
+        cut, gain = best
+        return gain if audit.member.weights is None else gain * audit.unit, cut.feature
 
     def poor_gain(self, feature: int) -> Fraction | None:
         """The gain of cutting off a feature's lowest or highest value; its worst is no more."""
@@ -151,7 +152,8 @@ class Rivals:
             offer = self.offer(feature)
             return None if offer is None else offer.gain
         if feature not in self.estimates:
-            self.estimates[feature] = self.ceiling([feature])
+            best = self.ceiling([feature])
+            self.estimates[feature] = best[0] if best else None
         return self.estimates[feature]
 
     def seem_beaten(self, features: Sequence[int], count: int, bar: Fraction | float) -> bool:
