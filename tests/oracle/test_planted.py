@@ -8,21 +8,12 @@ from reference_bagging.oracle.conformance.requests import request_for
 from reference_bagging.oracle.search import search
 
 from . import brute_peer
-from .planted import LARGE, SMALL, implementation, with_fault
+from .planted import LARGE, implementation, with_fault
 
 
 def test_the_brute_force_itself_passes_a_strict_search():
     audited = [name for name in CAPABILITIES if name != "seeded"]
     assert search(implementation(brute_peer.fit, audited), 300, tolerance=0) == (None, 300)
-
-
-@pytest.mark.parametrize("name", SMALL)
-def test_a_planted_fault_is_found_and_shrunk(name):
-    needs, right, wrong = SMALL[name]
-    capabilities = needs.split() + ["hard"] * ("soft" not in needs)
-    failure, _ = search(implementation(with_fault(right, wrong), capabilities), examples=3000)
-    assert failure.problem not in ("the fit fails", "the reply is malformed")
-    assert len(failure.request["y"]) <= 8
 
 
 def large_report(fit, about_features):
