@@ -26,7 +26,7 @@ TREES_AT_ONCE = 64  # an executor is sent copies of its trees, and they should n
 
 
 def audit(
-    model: Any,
+    model: object,
     X: Any = None,
     y: Any = None,
     *,

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from reference_bagging.oracle import audit
 from reference_bagging.oracle.checks import evidence
 from reference_bagging.oracle.checks.bags import likeliest_bootstrap
-from reference_bagging.oracle.checks.draws import Survey
+from reference_bagging.oracle.checks.survey import Survey
 
 from .toy import friedman, toy_dump, wrong_draws
 

@@ -1,11 +1,13 @@
 """What a forest of production size needs: samples, workers, an early stop and bounded memory."""
 
+import json
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
 
 import reference_bagging as rb
+from reference_bagging.cli.main import main
 from reference_bagging.oracle import audit, findings
 from reference_bagging.oracle.dump import OnDemand
 
@@ -76,3 +78,13 @@ def test_memory_does_not_grow_with_the_number_of_trees(monkeypatch):
 
     peak(1)  # caches fill
     assert peak(30) < 1.2 * peak(3)
+
+
+def test_the_command_takes_the_same_options(tmp_path, capsys):
+    (path := tmp_path / "dump.json").write_text(json.dumps(dump := with_wrong_trees(*range(10))))
+    options = ["--sample", "3", "--seed", "1", "--stop-at-fault", "--jobs", "2", "--json"]
+    assert main(["audit", str(path), *options]) == 1
+    expected = audit(dump, sample=3, seed=1, stop_at_fault=True).to_json()
+    assert json.loads(capsys.readouterr().out) == expected
+    assert main(["audit", str(path), "--jobs", "0"]) == 2
+    assert "--jobs must be" in capsys.readouterr().err

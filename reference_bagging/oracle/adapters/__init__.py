@@ -8,6 +8,7 @@ from ...errors import InputError
 from ...estimators.base import Model
 from ..dump import Dump, OnDemand
 from ..reading import read_dump
+from .common import Foreign
 from .lightgbm import lightgbm_dumps
 from .ours import our_dump
 from .scikit_learn import sklearn_claims, sklearn_dump
@@ -25,7 +26,7 @@ __all__ = [
 
 
 def dumps_of(
-    model: Any,
+    model: Foreign,
     X: Any,
     y: Any,
     sample_weight: Any = None,

@@ -11,6 +11,7 @@ from ...tables.columns import Column, Columns
 from ...tables.targets import target_cells
 from ..reading import FORMAT, VERSION
 
+Foreign = Any  # a model of a library that is never imported, so its class cannot be named
 Json = dict[str, Any]
 Listing = Callable[[Callable[[int], Any], int], Sequence[Any]]  # `listed`, or OnDemand
 

@@ -10,7 +10,17 @@ from typing import Any
 
 from ...errors import InputError
 from ..dump import narrowed
-from .common import Json, Listing, envelope, flattened, listed, numeric_rows, require, version_of
+from .common import (
+    Foreign,
+    Json,
+    Listing,
+    envelope,
+    flattened,
+    listed,
+    numeric_rows,
+    require,
+    version_of,
+)
 from .gradients import LINK, Step, forest_targets
 from .probe import BLOCK, Leaves, recovered_bags, with_bags
 
@@ -34,7 +44,7 @@ FULL_TREE = {"min_data_in_leaf": 1, "feature_pre_filter": False, "verbosity": -1
 ZERO = 1.0000000180025095e-35  # LightGBM keeps a bin for zero, between minus this and this
 
 
-def lightgbm_dumps(model: Any, X: Any, y: Any, each: Listing = listed) -> list[Json]:
+def lightgbm_dumps(model: Foreign, X: Any, y: Any, each: Listing = listed) -> list[Json]:
     """One dump or, with three classes or more, one for each class."""
     library = version_of("lightgbm", "LightGBM", (4, 0))
     booster = getattr(model, "booster_", model)

@@ -12,6 +12,7 @@ from ...core.bootstrap import bag_of
 from ...errors import InputError
 from ...tables.targets import numeric_targets
 from .common import (
+    Foreign,
     Json,
     Listing,
     class_numbers,
@@ -42,7 +43,7 @@ OTHER_DATA = (
 
 
 def sklearn_dump(
-    model: Any,
+    model: Foreign,
     X: Any,
     y: Any,
     sample_weight: Any = None,
@@ -114,7 +115,7 @@ def sklearn_dump(
     )
 
 
-def checked_members(model: Any) -> list[Any]:
+def checked_members(model: Foreign) -> list[Any]:
     """The model's trees, once it is clear that they were all grown alike and as modelled."""
     members = [model] if hasattr(model, "tree_") else list(getattr(model, "estimators_", ()))
     if not members or not all(hasattr(member, "tree_") for member in members):
@@ -143,7 +144,7 @@ def checked_members(model: Any) -> list[Any]:
     return members
 
 
-def drawn_by(model: Any, number: int) -> list[int]:
+def drawn_by(model: Foreign, number: int) -> list[int]:
     """The rows that one tree drew. Asking a copy with that tree alone spares making every bag."""
     alone = copy(model)
     alone.estimators_ = model.estimators_[number : number + 1]
@@ -153,7 +154,7 @@ def drawn_by(model: Any, number: int) -> list[int]:
     return rows
 
 
-def draws_of(model: Any, n: int, chances: list[float] | None) -> int:
+def draws_of(model: Foreign, n: int, chances: list[float] | None) -> int:
     """The size that each bag should have. How a fraction is rounded is the library's choice."""
     if model.max_samples is None or (model.max_samples == 1.0 and not chances):
         return 1 if type(model.max_samples) is int else n
@@ -210,7 +211,7 @@ def tree_arrays(tree: Any, features: Sequence[int], classifying: bool) -> Json:
     }
 
 
-def sklearn_claims(model: Any, X: Any, classes: list[Any] | None) -> Json:
+def sklearn_claims(model: Foreign, X: Any, classes: list[Any] | None) -> Json:
     """What the model reports about X and about itself."""
     predictions = model.predict(X).tolist()
     claims = {"predictions": predictions}

@@ -10,7 +10,17 @@ from typing import Any
 
 from ...errors import InputError
 from ..dump import narrowed
-from .common import Json, Listing, envelope, listed, numeric_rows, refuse, require, version_of
+from .common import (
+    Foreign,
+    Json,
+    Listing,
+    envelope,
+    listed,
+    numeric_rows,
+    refuse,
+    require,
+    version_of,
+)
 from .gradients import LINK, Step, forest_targets
 from .probe import BLOCK, Leaves, recovered_bags, with_bags
 
@@ -28,7 +38,7 @@ MODELLED: dict[str, Sequence[Any]] = {
 }
 
 
-def xgboost_dumps(model: Any, X: Any, y: Any, each: Listing = listed) -> list[Json]:
+def xgboost_dumps(model: Foreign, X: Any, y: Any, each: Listing = listed) -> list[Json]:
     """One dump or, with three classes or more, one for each class."""
     library, xgboost = version_of("xgboost", "XGBoost", (2, 1)), sys.modules["xgboost"]
     booster = model.get_booster() if hasattr(model, "get_booster") else model

@@ -12,6 +12,7 @@ from ...tables.cells import is_missing
 from ...tables.objects import as_list, rows_of
 from ...tables.targets import numeric_targets, target_cells
 from .common import (
+    Foreign,
     Json,
     Listing,
     class_numbers,
@@ -40,7 +41,7 @@ MODELLED: dict[str, Sequence[Any]] = {
 SAMPLING = ["random_seed", "bootstrap_size_ratio", "sampling_with_replacement"]
 
 
-def ydf_dump(model: Any, X: Any, y: Any, learner: Any = None, each: Listing = listed) -> Json:
+def ydf_dump(model: Foreign, X: Any, y: Any, learner: Any = None, each: Listing = listed) -> Json:
     """The dump of a model. Its settings come from its `learner`, and are the defaults without."""
     library, task = version_of("ydf", "YDF", (0, 17)), model.task().name
     weighted = getattr(model._model, "weighted_training", bool)()
@@ -96,7 +97,7 @@ def columns_of(X: Any, names: list[str]) -> Json:
     return dict(zip(names, map(sys.modules["numpy"].array, zip(*rows_of(X, names, len(names))))))
 
 
-def default_learner(model: Any, data: Json) -> Any:
+def default_learner(model: Foreign, data: Json) -> Any:
     """A learner with default settings, if that gives this very model again."""
     learner = sys.modules["ydf"].RandomForestLearner(
         label=model.label(), task=model.task(), num_trees=model.num_trees()
@@ -167,7 +168,7 @@ def settings_of(given: Json, p: int, classifying: bool) -> Json:
     }
 
 
-def claims_of(model: Any, data: Json, classes: list[str] | None, given: Json) -> Json:
+def claims_of(model: Foreign, data: Json, classes: list[str] | None, given: Json) -> Json:
     """The predictions and the OOB error."""
     predicted = model.predict(data).tolist()
     if classes and len(classes) == 2:

@@ -9,7 +9,8 @@ from math import inf, isnan, nextafter, ulp
 from ...core.cuts import Cut, LevelCut, ThresholdCut, midpoint
 from ...core.exact import rounded
 from ...core.tree import Branch
-from .nodes import FLOAT32_STEP, Node
+from .grounds import FLOAT32_STEP
+from .nodes import Node
 from .rivals import Offer, Rivals
 
 TRIES = 3  # groups of features to put to the engine, before it is asked about each alone

@@ -15,7 +15,7 @@ from ...core.aggregation import shares, support, winner
 from ...core.exact import rounded
 from ...core.tree import Leaf
 from ..findings import Finding, Report, largest_finite
-from .nodes import Grounds, float32_slack
+from .grounds import Grounds, float32_slack
 from .trees import TreeResult
 
 PLACES = 1074  # every double is a whole multiple of 2 ** -PLACES

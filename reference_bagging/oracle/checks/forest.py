@@ -11,8 +11,8 @@ from ..findings import Report
 from .bags import BagTests
 from .claims import ClaimsAudit
 from .draws import DrawTests
+from .grounds import Grounds
 from .importance import ImportanceAudit
-from .nodes import Grounds
 from .trees import TreeResult, core_figures
 
 

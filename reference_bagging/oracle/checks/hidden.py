@@ -8,7 +8,8 @@ from ...core.cuts import ThresholdCut
 from ...core.tree import Branch, Leaf
 from ...formats.forest import UNSTATED
 from .branches import check_bin_edge, has_two_sides
-from .nodes import Node, TreeAudit, float32_slack
+from .grounds import float32_slack
+from .nodes import Node, TreeAudit
 
 
 def check_without_bag(audit: TreeAudit) -> None:

@@ -9,7 +9,8 @@ from ...core.aggregation import shares
 from ...core.exact import rounded
 from ...core.tree import Leaf, leaf_for
 from ..findings import Finding
-from .nodes import Node, float32_slack
+from .grounds import float32_slack
+from .nodes import Node
 from .rivals import Rivals
 
 

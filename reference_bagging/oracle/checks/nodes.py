@@ -2,40 +2,30 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections import Counter, deque
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from math import gcd, inf, isnan, lcm, nextafter
+from math import gcd, inf, lcm, nextafter
 from typing import Any
 
-from ...core.aggregation import mean
 from ...core.cuts import Cut, LevelCut, divide
 from ...core.impurity import gain, impurity
-from ...core.levels import FEW_LEVELS
 from ...core.logarithms import log2_of_product, prime_factors
 from ...core.table import Sample, Table, Totals, totals_of
 from ...core.tree import Branch, Leaf, root_sample
-from ...engine import api as engine
 from ...engine.review import Review
 from ...errors import InputError
 from ...tables.training import MOST_DRAWS
 from ..conventions import may_stop_at_zero_gain, sizes_count_rows
-from ..dump import Dump, Member
-from ..findings import Finding, Report, largest_finite
+from ..dump import Member
+from ..findings import Finding, Report
+from .grounds import FLOAT32_STEP, Grounds
 
-OFFSET_ALLOWANCE = 1e-4  # times the tolerance and the largest |y|: a few hundred last bits
-FLOAT32_STEP = 2.0**-23  # the most that one float32 operation can be off, relatively, doubled
 MOST_ENTROPY_WEIGHT = 2**32  # core takes logarithms prime by prime
 FEW_ROWS = 400
 TURNS = str.maketrans("01", "LR")
-
-
-def float32_slack(precision: str, terms: int, magnitude: float) -> float:
-    """How far a mean of this many terms can be off, if it is worked out in float32."""
-    return 0.0 if precision == "float64" else (terms + 8) * FLOAT32_STEP * magnitude
 
 
 @lru_cache(maxsize=2**16)
@@ -49,69 +39,6 @@ def entropy(totals: Totals) -> Fraction:
     return times_its_logarithm(totals.draws) - sum(map(times_its_logarithm, totals.counts))
 
 
-@dataclass
-class Grounds:
-    """What every tree of one forest is judged on. It is sent to each worker, without the trees."""
-
-    dump: Dump
-    tolerance: float
-    n_trees: int  # that will be audited
-    screened: bool  # whether the engine may clear nodes, and point at features, for core
-    with_answers: bool  # whether the claims will be checked
-    prepared: dict[frozenset[int], engine.Prepared] = field(default_factory=dict)
-
-    @cached_property
-    def table(self) -> Table:
-        """The training data."""
-        categories = [j for j, levels in enumerate(self.dump.levels) if levels is not None]
-        return Table(self.dump.X, self.dump.y, self.dump.n_classes, frozenset(categories))
-
-    @cached_property
-    def bin_edges(self) -> dict[int, Sequence[float]]:
-        """The thresholds that each binned feature may use."""
-        if self.dump.conventions.threshold != "bin edge":
-            return {}
-        return {j: edges for j, edges in enumerate(self.dump.bin_edges or ()) if edges is not None}
-
-    @cached_property
-    def binned_X(self) -> Sequence[Sequence[float]]:
-        """X with bin numbers for values: its cuts are exactly the cuts at the bin edges."""
-        if not self.bin_edges:
-            return self.dump.X
-        rows = list(map(list, self.dump.X))
-        for feature, edges in self.bin_edges.items():
-            for row in rows:
-                if not isnan(row[feature]):
-                    row[feature] = float(bisect_left(edges, row[feature]))
-        return rows
-
-    @cached_property
-    def sampled(self) -> frozenset[int]:
-        """The categories of whose subsets the library tries only a sample."""
-        convention, levels = self.dump.conventions.level_subsets, self.dump.levels
-        if convention == "sampled":
-            return self.table.categories
-        if convention == "searched" or self.dump.n_classes <= 2:
-            return frozenset()
-        return frozenset(j for j, names in enumerate(levels) if len(names or ()) > FEW_LEVELS)
-
-    @cached_property
-    def has_gaps(self) -> bool:
-        """Whether any row, for training or in the claims, lacks a value."""
-        rows = [*self.dump.X, *self.dump.claims.get("X", ())]
-        return any(any(map(isnan, row)) for row in rows)
-
-    @cached_property
-    def offset(self) -> float:
-        """The least scale for a mean of targets, however close together they are."""
-        return OFFSET_ALLOWANCE * largest_finite(self.dump.y)
-
-    @cached_property
-    def mean_y(self) -> Fraction:
-        """Where float32 sums of squares are taken to be centred."""
-        return Fraction(mean(self.dump.y))
-
-
 class TreeAudit:
     """One tree under audit: its bag and weights, the rules as they apply to it, and its report."""
 
@@ -123,8 +50,8 @@ class TreeAudit:
         self.bag = [1] * len(dump.y) if member.bag is None else member.bag
         self.weights, self.unit = self.bag, Fraction(1)  # a row's true weight is their product
         if member.weights is not None:
-            whole, self.unit = whole_weights(member.weights, exactly=not grounds.tolerance)
-            self.weights = [times * weight for times, weight in zip(self.bag, whole)]
+            multiples, self.unit = whole_weights(member.weights, exactly=not grounds.tolerance)
+            self.weights = [times * weight for times, weight in zip(self.bag, multiples)]
             if self.settings.criterion == "entropy" and sum(self.weights) > MOST_ENTROPY_WEIGHT:
                 raise InputError(
                     "cannot audit entropy with these weights (sample_weight or class_weight): "
@@ -306,6 +233,6 @@ def whole_weights(weights: Sequence[float], exactly: bool) -> tuple[list[int], F
         simple = ratio.limit_denominator(10**6)
         ratios[weight] = simple if not exactly and abs(simple - ratio) * 2**50 <= ratio else ratio
     scale = lcm(*(ratio.denominator for ratio in ratios.values()))
-    whole = {weight: int(ratio * scale) for weight, ratio in ratios.items()}
-    common = gcd(*whole.values())
-    return [whole[weight] // common for weight in weights], largest * common / scale
+    numbers = {weight: int(ratio * scale) for weight, ratio in ratios.items()}
+    common = gcd(*numbers.values())
+    return [numbers[weight] // common for weight in weights], largest * common / scale

@@ -18,11 +18,12 @@ from ..dump import Member
 from ..findings import Finding, Report
 from .branches import check_branch, has_two_sides
 from .budget import passed_over
-from .draws import Bets, Survey, check_recorded_draw
+from .grounds import Grounds
 from .hidden import check_without_bag
 from .leaves import check_classes, check_mean, check_stop, could_be_cut
-from .nodes import Grounds, Node, TreeAudit
+from .nodes import Node, TreeAudit
 from .rivals import Rivals, Search
+from .survey import Bets, Survey, check_recorded_draw
 
 
 @dataclass

@@ -10,7 +10,7 @@ from ...formats.fields import Field
 from ...formats.files import to_json
 from ...formats.forest import tree_to_json
 from ..auditing import audit
-from ..checks.nodes import OFFSET_ALLOWANCE
+from ..checks.grounds import OFFSET_ALLOWANCE
 from ..dump import Dump, as_they_see_it
 from ..findings import largest_finite
 from .requests import Json, as_text
