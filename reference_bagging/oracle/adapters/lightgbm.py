@@ -47,7 +47,7 @@ ZERO = 1.0000000180025095e-35  # LightGBM keeps a bin for zero, between minus th
 def lightgbm_dumps(model: Foreign, X: Any, y: Any, each: Listing = listed) -> list[Json]:
     """One dump or, with three classes or more, one for each class."""
     library = version_of("lightgbm", "LightGBM", (4, 0))
-    booster = getattr(model, "booster_", model)
+    booster = model.booster_ if hasattr(model, "booster_") else model
     given = dict(re.findall(r"^\[(\w+): (.*)\]$", booster.model_to_string(1), re.MULTILINE))
     require(given, MODELLED)
     document, p = booster.dump_model(), booster.num_feature()
