@@ -1,4 +1,8 @@
-"""Compares many generated forests with the brute force: python -m tests.soak [CASES]"""
+"""Holds the engine to core and to the brute force on many cases: python -m tests.soak [CASES]
+
+Each seed gives two cases. Both run with some of the engine's size limits lowered, so that small
+tables take the paths of large ones.
+"""
 
 import math
 import random
@@ -6,11 +10,12 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 
 from . import brute
+from .engine.generate import check, lowered, random_case, some_limits
 from .oracle.add_vectors import VALUES
 from .strategies import CRITERIA, Case
 from .support import brute_nodes, plain_nodes
 
-NUMBERS = [own for name, own in VALUES.items() if "level" not in name and "gaps" not in name]
+NUMBERS = [draw for name, draw in VALUES.items() if "level" not in name and "gaps" not in name]
 NUMBERS += [
     lambda rng: rng.random(),
     lambda rng: math.ldexp(rng.uniform(-1, 1), rng.randint(-1074, 1024)),
@@ -33,6 +38,8 @@ def generated(seed):
         "max_features": rng.randint(1, p),
     }
     settings = {name: value for name, value in limits.items() if rng.random() < 0.2}
+    if rng.random() < 0.2:
+        settings["many_levels"] = "subsets"
     settings.update(tie_break=rng.choice(["first", "random"]), random_state=rng.getrandbits(64))
     samples = [rng.choices(range(n), k=n) for _ in range(rng.randint(1, 2))]
     X = [[kind(rng) for kind in kinds] for _ in range(n)]
@@ -40,7 +47,21 @@ def generated(seed):
 
 
 def differs(seed):
-    case = generated(seed)
+    with lowered(some_limits(random.Random(seed))):
+        if differs_from_brute_force(generated(seed)):
+            return True
+    return differs_from_core(seed)
+
+
+def differs_from_core(seed):
+    try:
+        check(random_case(seed, sizes=[45, 70]) if seed % 20 == 0 else random_case(seed))
+    except AssertionError:
+        return True
+    return False
+
+
+def differs_from_brute_force(case):
     model, trees = case.forest(), case.brute_forest()
     unseen = brute.oob_predictions(trees, case.samples, case.X, case.classes, case.voting)
     return (
@@ -54,8 +75,8 @@ def differs(seed):
 
 
 if __name__ == "__main__":
-    seeds = range(int(sys.argv[1]) if sys.argv[1:] else 200_000)
+    seeds = range(int(sys.argv[1]) if sys.argv[1:] else 20_000)
     with ProcessPoolExecutor() as pool:
-        wrong = [seed for seed, bad in zip(seeds, pool.map(differs, seeds, chunksize=500)) if bad]
-    print(f"{len(seeds):,} cases, {len(wrong)} differences", *wrong[:20])
+        wrong = [seed for seed, bad in zip(seeds, pool.map(differs, seeds, chunksize=100)) if bad]
+    print(f"{len(seeds):,} seeds, {len(wrong)} differences", *wrong[:20])
     sys.exit(bool(wrong))

@@ -1,4 +1,4 @@
-"""The rows of a node, and their order along each track, as these pass from parent to child.
+"""The rows of a node, and what a search reads about each.
 
 A node's rows are always in order of their targets. A large node lists row numbers of the table.
 A node of at most BLOCK_ROWS rows numbers them afresh, for itself and all the nodes below it, so
@@ -15,12 +15,10 @@ from typing import Any
 
 from .tracks import Track
 
-BLOCK_ROWS = 253  # of the other three bytes, 0 is padding, 1 the stand-in, and 255 the separator
-SEPARATOR = b"\xff"
+BLOCK_ROWS = 253  # of the other three bytes, 0 is padding, 1 the stand-in, and 255 a separator
 EVERY_BYTE = bytes(range(256))
 BLOCK_NUMBERS = EVERY_BYTE[2:-1]
 Rows = Any  # a list of row numbers or, in a block, bytes
-Orders = Any  # a list for each track; or bytes with a SEPARATOR between tracks; or None
 
 
 @dataclass
@@ -71,7 +69,7 @@ class Block:
 
 @cache
 def scattered(end: int) -> Sequence[int]:
-    """[lane-screen] A block's rows, low and high targets mixed, so that a tie never looks sorted."""
+    """[lane-screen] A block's rows, mixed so that tied rows do not come in order of y."""
     return sorted(range(2, end), key=lambda row: row * 0.618034 % 1)
 
 
@@ -82,13 +80,3 @@ def renumbered(block: Block, rows: list[int]) -> tuple[Block, bytes]:
     ids, weights, totals, y, answers = map(list, map(pick, columns))
     labels = block.labels and list(pick(block.labels))
     return Block(ids, weights, totals, y, answers, labels, [0] * len(ids)), EVERY_BYTE[2 : len(ids)]
-
-
-def narrowed(orders: list[list[int]], rows: list[int], marks: list[bool]) -> list[list[int]]:
-    """[sort-once] The orders, with only these rows. No row is marked before or after."""
-    for row in rows:
-        marks[row] = True
-    orders = [[row for row in order if marks[row]] for order in orders]
-    for row in rows:
-        marks[row] = False
-    return orders

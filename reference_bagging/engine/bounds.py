@@ -1,4 +1,4 @@
-"""The screen for classes that halves each order again and again, and drops hopeless stretches."""
+"""The screen that halves each order again and again, and drops hopeless stretches."""
 
 from __future__ import annotations
 
@@ -9,12 +9,13 @@ from operator import itemgetter, sub
 from typing import Any
 
 from .blocks import EVERY_BYTE, Block, Rows
-from .measures import DRAWS, LANE, Entropy, Gini, SquaredError
-from .scans import Contender, Lines, entropy_terms
+from .measures import DRAWS, LANE, Entropy, Gini, Measure
+from .scans import Contender, Lines, Node, entropy_terms
 from .tracks import Track
 
 FEWEST_ROWS = 200
-STRIDE = 8
+STRIDE = 16
+MOST_LISTED = 5000  # a longer order keeps only every STRIDE-th running total
 ROWS_A_STEP = 20  # to judge one place costs as much as sliding a cut past so many rows
 
 # A track; the total before each place along it; and, as `ranks[order[place]]`, its ranks.
@@ -24,7 +25,7 @@ Judge = tuple[Sides, float, float]  # what estimates both sides' impurities; the
 
 
 class RunningTotals:
-    """The total before each place of an order. To save memory, only every STRIDE-th is kept."""
+    """The total before each place of a long order, in little memory."""
 
     def __init__(self, totals: list[int], order: list[int]) -> None:
         self.total_of, self.order = totals.__getitem__, order
@@ -34,15 +35,6 @@ class RunningTotals:
     def __getitem__(self, place: int) -> int:
         rest = self.order[place - place % STRIDE : place]
         return sum(map(self.total_of, rest), self.kept[place // STRIDE])
-
-
-def runs_of_lines(totals: list[int], lines: Lines, ranks: list[list[int]]) -> list[Run]:
-    """[stretch-bound] A run with a place before each row of a large node."""
-    runs: list[Run] = []
-    for track, order in lines:
-        if ranks[track][order[0]] != ranks[track][order[-1]]:
-            runs.append((track, RunningTotals(totals, order), order, ranks[track]))
-    return runs
 
 
 def runs_by_value(block: Block, rows: Rows, tracks: dict[int, Track], total: int) -> list[Run]:
@@ -62,21 +54,6 @@ def runs_by_value(block: Block, rows: Rows, tracks: dict[int, Track], total: int
         if len(order) > 1:
             runs.append((place, parts, order, EVERY_BYTE))
     return runs
-
-
-def with_squares(measure: SquaredError, block: Block, rows: list[int]) -> tuple[list[int], int]:
-    """[stretch-bound] Each row's total with w y^2 above it; and where that starts."""
-    units, totals = measure.units, block.totals
-    shift = max(abs(units[rows[0]]), abs(units[rows[-1]])).bit_length() + LANE + 1
-    squared = [0] * len(totals)
-    for row in rows:
-        squared[row] = totals[row] + ((totals[row] >> LANE) * (units[row] >> LANE) << shift)
-    return squared, shift
-
-
-def without_squares(part: int, shift: int) -> int:
-    """[stretch-bound] The ordinary total, which may be negative."""
-    return part - (part + (1 << shift - 1) >> shift << shift)
 
 
 def numbers_judge(total: int, shift: int) -> Judge:
@@ -149,3 +126,43 @@ def halving_screen(
                 halves.append((run, middle, stop, left, right_at_stop))
         stretches = halves
     return [found for estimate, found in passed if estimate <= bar]
+
+
+class Halver:
+    """The halving screen for one tree's large nodes. For numbers, its totals also hold w y^2."""
+
+    def __init__(self, measure: Measure, block: Block, rows: list[int]) -> None:
+        self.measure, self.totals, self.shift = measure, block.totals, 0
+        if not isinstance(measure, Gini):
+            units, self.totals = measure.units, block.totals.copy()
+            self.shift = max(abs(units[rows[0]]), abs(units[rows[-1]])).bit_length() + LANE + 1
+            for row in rows:
+                self.totals[row] += (self.totals[row] >> LANE) * (units[row] >> LANE) << self.shift
+
+    def screen(
+        self, node: Node, lines: Lines, total: int, counts: Sequence[int]
+    ) -> list[Contender] | None:
+        """[stretch-bound] The contenders along these lines; None if a scan would be quicker."""
+        _, rows, ranks, fewest = node
+        runs: list[Run] = []
+        for track, order in lines:
+            order = order[: len(rows)]  # a stand-in for no rows must go
+            if ranks[track][order[0]] != ranks[track][order[-1]]:
+                runs.append((track, self.running_totals(order), order, ranks[track]))
+        patience = len(rows) / ROWS_A_STEP
+        if isinstance(self.measure, Gini):
+            return halving_screen(
+                runs, total, classes_judge(self.measure, total, counts), fewest, patience
+            )
+        total = sum(map(self.totals.__getitem__, rows))
+        found = halving_screen(runs, total, numbers_judge(total, self.shift), fewest, patience)
+        return found and [(self.without_squares(each[0]), *each[1:]) for each in found]
+
+    def running_totals(self, order: list[int]) -> list[int] | RunningTotals:
+        if len(order) > MOST_LISTED:
+            return RunningTotals(self.totals, order)
+        return list(accumulate(itemgetter(*order)(self.totals), initial=0))
+
+    def without_squares(self, part: int) -> int:
+        """The ordinary total, which may be negative."""
+        return part - (part + (1 << self.shift - 1) >> self.shift << self.shift)

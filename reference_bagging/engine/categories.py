@@ -9,6 +9,7 @@ from itertools import combinations
 
 from ..core.levels import FEW_LEVELS
 from .measures import DRAWS, LANE, Gini, Measure
+from .scans import Contender, Node
 from .tracks import Prepared, Track
 
 # The total that a cut sends left, and its levels: the first so many of a list of ranks.
@@ -42,6 +43,21 @@ def level_sets(track: Track, by_level: dict[int, int], measure: Measure) -> Iter
         for size in range(1, len(order)):
             part += by_level[order[size - 1]]
             yield part, order, size
+
+
+def level_contenders(node: Node, track: Track, total: int, measure: Measure) -> list[Contender]:
+    """[level-cuts] Every allowed cut on a category."""
+    block, rows, _, fewest = node
+    ranks, ids, totals, most = track.ranks, block.ids, block.totals, (total & DRAWS) - fewest
+    by_level: dict[int, int] = {}
+    for row in rows:
+        level = ranks[ids[row]]
+        by_level[level] = by_level.get(level, 0) + totals[row]
+    return [
+        (part, track.feature, order, size, None)
+        for part, order, size in (level_sets(track, by_level, measure) if len(by_level) > 1 else ())
+        if fewest <= part & DRAWS <= most
+    ]
 
 
 def safe_categories(prepared: Prepared, rows: list[int]) -> frozenset[int]:

@@ -13,10 +13,11 @@ from ..core.bootstrap import Bag
 from ..core.cuts import Cut, ThresholdCut
 from ..core.rules import Rules
 from . import blocks, draws
-from .blocks import Block, Orders, Rows, renumbered
+from .blocks import Block, Rows, renumbered
 from .categories import safe_categories
 from .draws import first_features
 from .measures import DRAWS, LANE, Gini, SquaredError
+from .orders import Orders
 from .packed import PackedTree, parts_of
 from .search import Search
 from .small import ideal_split, pair_split
@@ -46,7 +47,8 @@ class Grower:
         self.too_deep = 1 << depth  # the first path at that depth
         self.tree, self.size = PackedTree(2 * len(rows) - 1, prepared.table.n_classes), 1
         times = cache(mul) if prepared.table.n_classes > 32 else mul  # long totals are shared
-        totals, weights = [*map(times, measure.units, bag), 0], [*map(float, bag), 0.0]
+        totals = [*map(times, measure.units, bag), 0]
+        weights = [*map({count: float(count) for count in set(bag)}.get, bag), 0.0]
         block = Block(
             prepared.numbers,
             weights,
@@ -85,7 +87,7 @@ class Grower:
                     if split is None and n_rows <= IDEAL_ROWS:
                         split = ideal_split(search, block, rows, total, key, first)
                 if split is None:
-                    orders = search.screens.orders_of(block, rows, orders)
+                    orders = search.screens.sorter.inherited(block, rows, orders)
                     split = search.split(block, rows, orders, total, key, first)
                 if split is None:
                     self.close(place, total)
@@ -102,7 +104,7 @@ class Grower:
             gains[place] = gain(part, total)
             lefts[place] = size
             rights[place] = size + 1
-            if type(threshold) is float:
+            if isinstance(threshold, float):
                 numbers[place] = threshold
             else:
                 self.tree.level_cuts[place] = threshold
@@ -132,7 +134,7 @@ class Grower:
             self.tree.mixed[place] = parts_of(counts)
 
     def cut_best_first(self, leaves: list[OpenLeaf], n_leaves: int) -> None:
-        """[leaf-budget] Cut the leaf that gains most, the earliest on a tie, as often as allowed."""
+        """[leaf-budget] While allowed, cut the leaf that gains most; the earliest on a tie."""
 
         def later(first: Searched, second: Searched) -> int:
             order = self.measure.compare((second[4][2], second[2]), (first[4][2], first[2]))

@@ -8,15 +8,14 @@ from math import inf
 from struct import Struct
 
 from .blocks import Block, Rows
-from .scans import CLOSE
+from .measures import DRAWS
+from .scans import CLOSE, Contender, Node
 from .tracks import Prepared
 
 FEW_VALUES = 8  # an ordered track with more gets no lanes
 MOST_LEVELS = 255
 FEWEST_TRACKS = 3
 MOST_LANES = 2**23  # over all the rows; each takes 8 bytes
-
-Step = tuple[float, int, int]  # an estimate, its track, and the last rank before the cut
 
 
 class Ladders:
@@ -27,7 +26,7 @@ class Ladders:
     """
 
     def __init__(
-        self, ranks: dict[int, list[int]], n_values: dict[int, int], categories: frozenset[int]
+        self, ranks: dict[int, Sequence[int]], n_values: dict[int, int], categories: frozenset[int]
     ) -> None:
         self.steps: list[tuple[int, int]] = []  # each lane's track and rank
         self.cuts: dict[int, range] = {}  # each ordered track's lanes
@@ -43,7 +42,7 @@ class Ladders:
                 self.cuts[track] = range(start, len(self.steps))
         self.all_cuts = [lane for lanes in self.cuts.values() for lane in lanes]
         self.reader = Struct(f"<{len(self.steps)}Q")
-        columns = {track: bytes(each) for track, each in ranks.items()}
+        columns = {track: bytes(iter(each)) for track, each in ranks.items()}
         width = self.reader.size
         written = bytearray(width * max(map(len, columns.values())))
         for lane, (track, rank) in enumerate(self.steps):
@@ -83,9 +82,8 @@ class Histogram:
         self.ladders, self.shift = ladders, draws.bit_length()
         y, self.lowest = block.y, block.y[rows[0]]
         span = y[rows[-1]] - self.lowest
-        self.scale = 2.0 ** min(40, 63 - 2 * self.shift) / (span + 2.0**-400)
-        # A grid point is off by the rounding of y itself, too.
-        self.slack = (1 + (abs(self.lowest) + span) * self.scale * 2.0**-48) ** 2 * draws * 2.0**26
+        width = span + abs(self.lowest) * 2.0**-6 + 2.0**-400  # so that y's own rounding is small
+        self.scale = 2.0 ** min(40, 63 - 2 * self.shift) / width
         self.rows = [0] * len(block.ids)
         for row in rows:
             point = round((y[row] - self.lowest) * self.scale)
@@ -95,51 +93,62 @@ class Histogram:
 
     def screen(
         self,
-        ids: Iterable[int],
+        node: Node,
         tracks: Sequence[int] | None,
         categories: Iterable[int],
-        draws: float,
+        n_draws: int,
         mean: float,
-        fewest: float,
         floor: float,
-    ) -> tuple[list[Step], list[int], float]:
-        """[ladders] The cuts on some tracks (or on all) and the categories that may win; a floor."""
-        ladders, shift, scale, slack = self.ladders, self.shift, self.scale, self.slack
-        total = sum(map(self.rows.__getitem__, ids))
+    ) -> tuple[list[Contender], list[int]]:
+        """[ladders] The contenders on some tracks, or on all; and the categories that may win."""
+        block, rows, _, fewest = node
+        ladders, shift, scale, draws = self.ladders, self.shift, self.scale, n_draws + 0.0
+        total = sum(map(self.rows.__getitem__, map(block.ids.__getitem__, rows)))
         lanes = ladders.reader.unpack(total.to_bytes(ladders.reader.size, "little"))
         places: Iterable[int] = compress(ladders.all_cuts, lanes)
         if tracks is not None:
             places = [place for track in tracks for place in ladders.cuts[track] if lanes[place]]
-        mask, mean = (1 << shift) - 1, (mean - self.lowest) * scale
+        mask, mean, slack = (1 << shift) - 1, (mean - self.lowest) * scale, draws * 2.0**26
         bar, most, passed = floor * scale * scale * CLOSE - slack, draws - fewest, []
         for place in places:
             lane = lanes[place]
             size = (lane & mask) + 0.0
             gap = (lane >> shift) - mean * size
             if gap * gap > bar * size * (draws - size) and fewest <= size <= most:
-                estimate = gap * gap / (size * (draws - size))
-                step = ladders.steps[place]
-                if not (step[1] and lanes[place - 1] == lane):  # else no row has this rank
-                    passed.append((estimate, *step))
+                track, rank = ladders.steps[place]
+                if not rank or lanes[place - 1] != lane:  # or else no row here has this rank
+                    estimate = gap * gap / (size * (draws - size))
+                    passed.append((estimate, track, rank))
                     bar = estimate * CLOSE - slack
         bests = []
         for track in categories:
-            if track not in ladders.levels:
-                bests.append((inf, track))
-                continue
-            best = best_over_levels(lanes[ladders.levels[track]], shift, mean, draws, bar)
-            if best >= bar:
-                bests.append((best, track))
-                if fewest == 1.0:  # otherwise that cut may not be allowed
+            best = inf
+            if track in ladders.levels:
+                best = best_over_levels(lanes[ladders.levels[track]], shift, mean, draws, bar)
+                if best > bar and fewest == 1.0:  # with a limit, that cut may not be allowed
                     bar = best * CLOSE - slack
-        steps = [step for step in passed if step[0] >= bar]
-        return steps, [track for best, track in bests if best >= bar], bar / scale / scale
+            bests.append((best, track))
+        found = [cut_after(node, track, rank) for best, track, rank in passed if best >= bar]
+        return found, [track for best, track in bests if best >= bar]
+
+
+def cut_after(node: Node, track: int, below: int) -> Contender:
+    """[ladders] The cut after a rank that some row has, with its exact total."""
+    block, rows, all_ranks, _ = node
+    ranks, ids, totals, part, above = all_ranks[track], block.ids, block.totals, 0, DRAWS
+    for row in rows:
+        rank = ranks[ids[row]]
+        if rank <= below:
+            part += totals[row]
+        elif rank < above:
+            above = rank
+    return part, track, below, above, None
 
 
 def best_over_levels(
     lanes: Sequence[int], shift: int, mean: float, draws: float, bar: float
 ) -> float:
-    """[level-bound] The largest estimate of any cut on a category, or less than `bar` if it is."""
+    """[level-bound] The largest estimate of any cut on a category; -inf if surely under `bar`."""
     mask, between, levels = (1 << shift) - 1, 0.0, []
     for lane in lanes:
         if lane:

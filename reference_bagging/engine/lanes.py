@@ -28,7 +28,7 @@ GAP_SCORES = bytes(
 # The score of hypot(a, b), less that of a, by 128 + the score of b - that of a.
 HYPOT_SCORES = bytes(ceil(STEPS * log2(hypot(1, 2 ** (step / STEPS)))) for step in range(-128, 128))
 # The most that gap / sqrt(N_L N_R) can be with each score.
-REACH = [2 ** (score / STEPS) * SMALLEST_GAP / 512 * 1.001 for score in range(256)]
+REACH = [2 ** (score / STEPS) * SMALLEST_GAP / 256 * 1.001 for score in range(256)]
 
 Screened = Optional[tuple[list[Estimate], float]]  # with a lower bound on the best estimate
 from_bytes = int.from_bytes
@@ -36,10 +36,10 @@ from_bytes = int.from_bytes
 
 @lru_cache(maxsize=1024)
 def size_scores(draws: int, fewest: float) -> tuple[int, bytes]:
-    """[lane-screen] A shift, and by N_L >> shift, the score of 512 / sqrt(N_L N_R)."""
+    """[lane-screen] A shift, and by N_L >> shift, the score of 256 / sqrt(N_L N_R)."""
     shift, scores = max(0, draws.bit_length() - 8), bytearray(256)
     for size in range(draws // 2, int(fewest) - 1, -1):  # the ends come last, and score highest
-        score = ceil(STEPS * (9 - log2(size * (draws - size)) / 2))
+        score = max(0, ceil(STEPS * (8 - log2(size * (draws - size)) / 2)))
         scores[size >> shift] = scores[draws - size >> shift] = score
     return shift, bytes(scores)
 

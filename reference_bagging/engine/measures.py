@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import compress
 from math import prod
 from struct import Struct
 
@@ -24,6 +25,7 @@ Halves = tuple[int, int]  # the total of one side of a cut, and that of the whol
 class Measure:
     """What one criterion needs to know about the targets."""
 
+    is_tame = True  # whether every impurity lies well within the range of doubles
     doubt = 0.0  # how far a rounded gain may lie under another, and yet be the larger
     units: list[int]  # for each row, the total of one draw; they sort as y does
     y: list[float]  # for each row and the stand-in, y as the screens want it
@@ -47,13 +49,13 @@ class SquaredError(Measure):
     def __init__(self, y: Sequence[float]) -> None:
         numerators, self.denominator = as_integers(y)
         self.units = [(numerator << LANE) + 1 for numerator in numerators]
-        self.gain_unit = self.denominator**2 << 2 * LANE
+        self.gain_unit: int = self.denominator**2 << 2 * LANE
         # The screen's y is measured from the median, on a scale at which no square overflows.
         self.median = sorted(numerators)[len(y) // 2]
         widest = max(max(numerators) - self.median, self.median - min(numerators))
         self.scale = 1 << max(0, widest.bit_length() - 400)
-        is_tame = max(widest, self.denominator).bit_length() < 400
-        self.exact_unit = 1 / self.denominator**2 if is_tame else 0.0
+        self.is_tame = max(widest, self.denominator).bit_length() < 400
+        self.exact_unit: float = 1 / self.denominator**2 if self.is_tame else 0.0
         self.y = [(numerator - self.median) / self.scale for numerator in numerators] + [0.0]
 
     def ratio(self, part: int, total: int) -> tuple[int, int]:
@@ -63,7 +65,7 @@ class SquaredError(Measure):
 
     def gain(self, part: int, total: int) -> float:
         size, draws = part & DRAWS, total & DRAWS  # `ratio` again, since every branch comes here
-        gap = part * draws - total * size >> LANE
+        gap: int = part * draws - total * size >> LANE
         if self.exact_unit:  # to scale by a power of two rounds nothing
             return gap * gap / (size * (draws - size) * draws) * self.exact_unit
         return super().gain(part, total)
@@ -84,11 +86,10 @@ class Gini(Measure):
 
     def ratio(self, part: int, total: int) -> tuple[int, int]:
         size, draws = part & DRAWS, total & DRAWS
-        squares = 0
-        for some, every in zip(self.counts(part), self.counts(total)):
-            if every:
-                gap = some * draws - every * size
-                squares += gap * gap
+        squares, counts = 0, self.counts(total)
+        for some, every in zip(compress(self.counts(part), counts), filter(None, counts)):
+            gap = some * draws - every * size
+            squares += gap * gap
         return squares, size * (draws - size) * draws
 
 

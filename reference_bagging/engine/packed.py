@@ -5,6 +5,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Sequence
 from itertools import compress
+from typing import Any
 
 from ..core.cuts import Cut, LevelCut, ThresholdCut
 from ..core.tree import Branch, Leaf, Tree
@@ -29,7 +30,7 @@ class PackedTree:
         self.level_cuts: dict[int, LevelCut] = {}
         self.mixed: dict[int, Parts] = {}  # any other leaf has all its draws in its own class
 
-    def arrays(self) -> tuple[array[int] | array[float], ...]:
+    def arrays(self) -> tuple[array[Any], ...]:
         return self.tests, self.numbers, self.gains, self.draws, self.lefts, self.rights
 
     def contents(self) -> tuple[object, ...]:

@@ -1,10 +1,11 @@
-"""A forest's answers. Where it can, each leaf answers with an integer, and one sum combines them."""
+"""A forest's answers. Each leaf answers with an integer, so that one sum combines them."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from math import isqrt, lcm
+from itertools import chain
+from math import inf, isqrt, lcm
 from operator import itemgetter
 from typing import Any
 
@@ -20,6 +21,7 @@ FEWEST_IN_BATCH = 128
 MOST_IN_BATCH = 4096
 MOST_MASK_BITS = 2**28
 NODES_FOR_MASKS = 3000  # in larger trees, a mask has too few of its bits set
+FEATURES_A_TREE = 2
 MOST_VOTE_BITS = 2**12
 
 
@@ -29,7 +31,7 @@ def leaf_answers(packed: PackedTree, voting: str) -> Sequence[Answer]:
 
 
 def leaf_votes(packed: PackedTree, voting: str) -> list[Parts]:
-    """[vote] [soft-vote] For each leaf, the classes that share its vote, and in what proportion."""
+    """[vote-lanes] For each leaf, the classes that share its vote, and in what proportion."""
     votes: list[Parts] = [
         ((int(value), 1),) if test == LEAF else ()
         for test, value in zip(packed.tests, packed.numbers)
@@ -40,99 +42,39 @@ def leaf_votes(packed: PackedTree, voting: str) -> list[Parts]:
     return votes
 
 
-def draws_of(parts: Parts) -> int:
-    """[soft-vote] The sum of a leaf's counts."""
-    return sum([count for _, count in parts])
+def whole_leaves(trees: Sequence[PackedTree]) -> tuple[list[list[int]], int]:
+    """[whole-leaves] Each leaf's value as a numerator, and the denominator that they all share."""
+    leaves = [
+        [value if test == LEAF else 0.0 for test, value in zip(packed.tests, packed.numbers)]
+        for packed in trees
+    ]
+    distinct = set(chain.from_iterable(leaves))
+    numerators, denominator = as_integers(distinct)
+    numerator_of = dict(zip(distinct, numerators))
+    return [[numerator_of[leaf] for leaf in each] for each in leaves], denominator
 
 
-class Predictor:
-    """A forest made ready to answer. It is not pickled."""
+class WholeVotes:
+    """[vote-lanes] Each leaf's vote as an integer with a lane for each class, if that is short."""
 
-    def __init__(
-        self, trees: Sequence[PackedTree], n_features: int, n_classes: int, voting: str
-    ) -> None:
-        self.trees, self.n_features, self.n_classes, self.voting = (
-            trees,
-            n_features,
-            n_classes,
-            voting,
-        )
-        self.batch_size = min(MOST_IN_BATCH, isqrt(MOST_MASK_BITS // max(1, n_features)))
-        self.n_nodes = sum(len(packed.tests) for packed in trees)
-        self.roots: dict[str, list[Linked]] = {}
-
-    @cached_property
-    def plain(self) -> list[Sequence[Answer]]:
-        return [leaf_answers(packed, self.voting) for packed in self.trees]
-
-    @cached_property
-    def terms(self) -> list[Sequence[Any]]:
-        """For each leaf of each tree, what it adds to a row's sum. Sets `unit` and `width`."""
-        if self.voting == "mean":
-            leaves = [
-                [
-                    value if test == LEAF else 0.0
-                    for test, value in zip(packed.tests, packed.numbers)
-                ]
-                for packed in self.trees
-            ]
-            distinct = set().union(*leaves)
-            numerators, self.unit = as_integers(distinct)
-            term_of = dict(zip(distinct, numerators))
-        else:
-            leaves = [leaf_votes(packed, self.voting) for packed in self.trees]
-            distinct = set().union(*leaves)
-            self.unit = lcm(*{draws_of(parts) for parts in distinct if parts})
-            self.width = (self.unit * len(self.trees)).bit_length()
-            if self.width * self.n_classes > MOST_VOTE_BITS:
-                self.width = 0
-                term_of = {parts: (draws_of(parts), parts) for parts in distinct}
-            else:
-                term_of = {
-                    parts: sum(
-                        count * self.unit // draws_of(parts) << self.width * label
-                        for label, count in parts
-                    )
-                    for parts in distinct
-                }
-        return [[term_of[leaf] for leaf in each] for each in leaves]
-
-    def reached(self, rows: Sequence[Row], kind: str) -> Iterator[Sequence[Any]]:
-        """For each row, what its leaf in every tree holds: "plain" answers, or "terms"."""
-        answers = getattr(self, kind)
-        for start in range(0, len(rows), self.batch_size):
-            some = rows[start : start + self.batch_size]
-            if self.suits_masks(len(some)):
-                batch, found = Batch(some), []
-                for packed, each in zip(self.trees, answers):
-                    leaves, numbers = leaves_reached(packed, batch)
-                    found.append(itemgetter(*numbers)([each[place] for place in leaves]))
-                yield from zip(*found)
-                continue
-            if kind not in self.roots:
-                self.roots[kind] = [
-                    linked(packed, self.n_features, each)
-                    for packed, each in zip(self.trees, answers)
-                ]
-            for row in readable(some):
-                yield answers_of_trees(self.roots[kind], row)
-
-    def suits_masks(self, n_rows: int) -> bool:
-        size = self.n_nodes / len(self.trees)
-        return (
-            n_rows >= max(FEWEST_IN_BATCH, size)
-            and size <= NODES_FOR_MASKS
-            and self.n_features <= 2 * len(self.trees)
-        )
-
-    def answers(self, rows: Sequence[Row]) -> list[list[Answer]]:
-        """For each row, every tree's answer."""
-        return list(map(list, self.reached(rows, "plain")))
+    def __init__(self, trees: Sequence[PackedTree], n_classes: int, voting: str) -> None:
+        leaves = [leaf_votes(packed, voting) for packed in trees]
+        draws_of = {
+            parts: sum([count for _, count in parts]) for parts in set(chain.from_iterable(leaves))
+        }
+        unit = lcm(*filter(None, set(draws_of.values())))
+        self.n_classes, self.width = n_classes, (unit * len(trees)).bit_length()
+        self.has_lanes = self.width * n_classes <= MOST_VOTE_BITS
+        term_of: dict[Parts, Any] = {}
+        for parts, draws in draws_of.items():
+            lanes = (count * unit // draws << self.width * label for label, count in parts)
+            term_of[parts] = sum(lanes) if self.has_lanes else (draws, parts)
+        self.terms = [[term_of[leaf] for leaf in each] for each in leaves]
 
     def support(self, terms: Sequence[Any]) -> list[int]:
-        """Whole numbers in proportion to each class's votes."""
-        if width := self.width:
-            total, mask = sum(terms), (1 << width) - 1
+        """Whole numbers in proportion to each class's votes, from one term of each tree."""
+        if self.has_lanes:
+            total, width, mask = sum(terms), self.width, (1 << self.width) - 1
             return [total >> shift & mask for shift in range(0, width * self.n_classes, width)]
         votes, unit = [0] * self.n_classes, lcm(*{draws for draws, _ in terms})
         for draws, parts in terms:
@@ -141,16 +83,86 @@ class Predictor:
                 votes[label] += count * scale
         return votes
 
+
+class Router:
+    """Finds what each row's leaf holds in every tree, by masks or by links as the batch suits."""
+
+    def __init__(
+        self, trees: Sequence[PackedTree], n_features: int, held: Sequence[Sequence[Any]]
+    ) -> None:
+        self.trees, self.n_features, self.held = trees, n_features, held
+        self.batch_size = min(MOST_IN_BATCH, isqrt(MOST_MASK_BITS // n_features) + 1)
+        size = sum(len(packed.tests) for packed in trees) / len(trees)
+        # Masks cost a sort for each feature, and a few operations for each node.
+        masks_pay = size <= NODES_FOR_MASKS and n_features <= FEATURES_A_TREE * len(trees)
+        self.fewest_for_masks = max(FEWEST_IN_BATCH, size) if masks_pay else inf
+
+    @cached_property
+    def roots(self) -> list[Linked]:
+        return [
+            linked(packed, self.n_features, each) for packed, each in zip(self.trees, self.held)
+        ]
+
+    def reached(self, rows: Sequence[Row]) -> Iterator[Sequence[Any]]:
+        for start in range(0, len(rows), self.batch_size):
+            some = rows[start : start + self.batch_size]
+            if len(some) >= self.fewest_for_masks:
+                yield from self.by_masks(Batch(some))
+            else:
+                for row in readable(some):
+                    yield answers_of_trees(self.roots, row)
+
+    def by_masks(self, batch: Batch) -> Iterator[Sequence[Any]]:
+        found = []
+        for packed, each in zip(self.trees, self.held):
+            leaves, numbers = leaves_reached(packed, batch)
+            found.append(itemgetter(*numbers)([each[place] for place in leaves]))
+        return zip(*found)
+
+
+class Predictor:
+    """A forest made ready to answer. It is not pickled."""
+
+    def __init__(
+        self, trees: Sequence[PackedTree], n_features: int, n_classes: int, voting: str
+    ) -> None:
+        self.trees, self.n_features = trees, n_features
+        self.n_classes, self.voting = n_classes, voting
+
+    @cached_property
+    def plain(self) -> Router:
+        held = [leaf_answers(packed, self.voting) for packed in self.trees]
+        return Router(self.trees, self.n_features, held)
+
+    @cached_property
+    def means(self) -> tuple[Router, int]:
+        numerators, denominator = whole_leaves(self.trees)
+        return Router(self.trees, self.n_features, numerators), denominator * len(self.trees)
+
+    @cached_property
+    def votes(self) -> tuple[Router, WholeVotes]:
+        votes = WholeVotes(self.trees, self.n_classes, self.voting)
+        return Router(self.trees, self.n_features, votes.terms), votes
+
+    def answers(self, rows: Sequence[Row]) -> list[list[Answer]]:
+        """For each row, every tree's answer."""
+        return list(map(list, self.plain.reached(rows)))
+
+    def supports(self, rows: Sequence[Row]) -> Iterator[list[int]]:
+        router, votes = self.votes
+        return map(votes.support, router.reached(rows))
+
     def predict(self, rows: Sequence[Row]) -> list[float]:
         """core.bagging.predict, for each row."""
-        if self.voting == "mean":
-            return [sum(terms) / (self.unit * len(terms)) for terms in self.reached(rows, "terms")]
-        return [votes.index(max(votes)) for votes in map(self.support, self.reached(rows, "terms"))]
+        if self.voting != "mean":
+            return [votes.index(max(votes)) for votes in self.supports(rows)]
+        router, divisor = self.means
+        return [sum(terms) / divisor for terms in router.reached(rows)]
 
     def shares(self, rows: Sequence[Row]) -> list[list[float]]:
         """Each class's share of the vote, for each row."""
         found = []
-        for votes in map(self.support, self.reached(rows, "terms")):
+        for votes in self.supports(rows):
             total = sum(votes)
             found.append([part / total if part else 0.0 for part in votes])
         return found

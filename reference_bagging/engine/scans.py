@@ -1,4 +1,4 @@
-"""Drop the cuts that provably cannot win, using floats. Nearly all the time of a fit goes here.
+"""Drop the cuts that provably cannot win, using floats.
 
 Each scan slides a cut along some orders, estimating its gain. It keeps the cuts whose estimates
 are so near the largest that rounding could explain the difference. No float decides a result.
@@ -16,7 +16,8 @@ from .blocks import Block, Rows
 
 Lines = Sequence[tuple[int, Rows]]  # tracks, each with the node's rows in its order
 Estimate = tuple[float, int, Rows, int]  # with its track, order, and first row after the cut
-Node = tuple[Block, Rows, list[list[int]], float]  # with every track's ranks; min_samples_leaf
+Ranks = Sequence[Sequence[int]]
+Node = tuple[Block, Rows, Ranks, float]  # with every track's ranks; min_samples_leaf
 # The total of a cut's first part; its track; the ranks on either side of it or, for a category, a
 # list of ranks and how many of them go left; and the first part's rows, if they are at hand.
 Contender = tuple[int, int, Any, int, Rows]
@@ -26,9 +27,12 @@ LISTED_TERMS = 2**17
 
 
 def scan_numbers(
-    node: Node, lines: Lines, draws: float, mean: float, floor: float
+    node: Node, lines: Lines, draws: float, mean: float, floor: float, any_cut: bool
 ) -> tuple[list[Estimate], float]:
-    """[screen] Estimate gain / N as (the sum of y - mean before the cut)^2 / (N_L N_R)."""
+    """[screen] Estimate gain / N as (the sum of y - mean before the cut)^2 / (N_L N_R).
+
+    `any_cut` says that no rows tie and no side is too small. Also returns a new `floor`.
+    """
     block, rows, ranks, fewest = node
     ids, weights, y, centred = block.ids, block.weights, block.y, block.scratch
     squares = 0.0
@@ -38,12 +42,10 @@ def scan_numbers(
     slack = (mean * mean + draws * squares) * draws * 2.0**-76 + 2.0**-900
     bar, most, previous, passed = floor * CLOSE - slack, draws - fewest, rows[0], []
     for track, order in lines:
-        rank = ranks[track]
-        if rank[ids[order[0]]] == rank[ids[order[-1]]]:
-            continue
-        any_cut = (
-            fewest == 1.0 and rank[-1] == len(rank) - 2
-        )  # with no ties and no limit, every cut is allowed
+        if not any_cut:
+            rank = ranks[track]
+            if rank[ids[order[0]]] == rank[ids[order[-1]]]:
+                continue
         size = gap = 0.0
         for row in order:  # judge the cut just before this row, then move past the row
             if gap * gap > bar * size * (draws - size) and (
@@ -132,6 +134,23 @@ def scan_entropy(node: Node, lines: Lines, counts: Sequence[int]) -> list[Estima
             size += count
             previous = row
     return [found for found in passed if found[0] >= bar]
+
+
+def totalled(node: Node, estimates: list[Estimate]) -> list[Contender]:
+    """[packed-totals] The exact total before each cut, carried from one cut to the next."""
+    block, _, ranks, _ = node
+    found, total_of, ids, last_track = [], block.totals.__getitem__, block.ids, -1
+    for _, track, order, first_after in estimates:
+        if track != last_track:
+            last_track, start, part, rank = track, 0, 0, ranks[track]
+        position = order.index(first_after, start)
+        part = sum(map(total_of, order[start:position]), part)
+        below, above = rank[ids[order[position - 1]]], rank[ids[first_after]]
+        found.append(
+            (part, track, below, above, order[:position] if type(order) is bytes else None)
+        )
+        start = position
+    return found
 
 
 def entropy_terms(draws: int) -> list[float] | Terms:

@@ -8,8 +8,9 @@ from math import inf, isnan
 from operator import itemgetter
 
 from ..core.rules import Rules
-from .blocks import Block, Orders, Rows
+from .blocks import Block, Rows
 from .draws import first_shuffled, lazily_drawn, words
+from .orders import Orders
 from .scans import Contender
 from .screening import Screens
 from .splitting import Split, level_split, threshold_split
@@ -27,8 +28,9 @@ class Search:
         self.m = min(rules.max_features or len(self.features), len(self.features))
         self.draws_all = self.m == len(self.features)
         self.lowest_wins = rules.tie_break == "first"
-        self.takes_any_pair = self.fewest == 1.0 and not self.lowest_wins
-        self.awkward = categories.union(prepared.second_track)
+        # The first feature drawn wins a tie, and may leave one row on a side.
+        self.first_leads = self.fewest == 1.0 and not self.lowest_wins
+        self.awkward = categories.union(prepared.second_track)  # no plain threshold will do
         self.screens = Screens(prepared, rules, categories, self.m)
 
     def drawn(self, key: int) -> list[int]:
@@ -51,17 +53,23 @@ class Search:
         drawn = None if self.draws_all else self.drawn(key)
         found = self.screens.contenders(block, rows, orders, total, drawn)
         if drawn and not found:
-            pick = itemgetter(*[block.ids[row] for row in rows])
-            for feature in islice(
-                lazily_drawn(key, first, self.features, len(self.features)), self.m, None
-            ):
-                ranks = pick(self.ranks[feature])
-                if ranks.count(ranks[0]) < len(ranks):
-                    if found := self.screens.contenders(block, rows, orders, total, [feature]):
-                        break
+            found = self.drawing_on(block, rows, orders, total, key, first)
         if len(found) > 1:
             found = [self.earliest(self.best(found, total), drawn or self.turns(key, first))]
         return self.split_for(block, rows, total, found[0]) if found else None
+
+    def drawing_on(
+        self, block: Block, rows: Rows, orders: Orders, total: int, key: int, first: int
+    ) -> list[Contender]:
+        """[feature-draw] The contenders on the first feature, after the m drawn, that has any."""
+        pick = itemgetter(*[block.ids[row] for row in rows])
+        order = lazily_drawn(key, first, self.features, len(self.features))
+        for feature in islice(order, self.m, None):
+            ranks = pick(self.ranks[feature])
+            varies = ranks.count(ranks[0]) < len(ranks)
+            if varies and (found := self.screens.contenders(block, rows, orders, total, [feature])):
+                return found
+        return []
 
     def best(self, found: list[Contender], total: int) -> list[Contender]:
         """[best-split] The contenders that have the largest gain."""

@@ -1,4 +1,4 @@
-"""Most nodes of a full tree have a few rows, and some feature parts them in the best possible way."""
+"""Most nodes of a full tree have a few rows, which some feature parts as well as can be."""
 
 from __future__ import annotations
 
@@ -8,13 +8,14 @@ from .measures import DRAWS
 from .scans import CLOSE
 from .search import Search
 from .splitting import Split, level_split, threshold_split
+from .tracks import Track
 
 
 def pair_split(search: Search, block: Block, rows: bytes, feature: int) -> Split | None:
     """[ideal-cut] The cut of two rows, if a plain feature parts them."""
     track, ids = search.tracks[feature], block.ids
     below, above = track.ranks[ids[rows[0]]], track.ranks[ids[rows[1]]]
-    if below == above or feature in search.awkward or not search.takes_any_pair:
+    if below == above or feature in search.awkward or not search.first_leads:
         return None
     lower, upper = track.values[below], track.values[above]  # threshold_split, in short
     if lower > upper:
@@ -49,54 +50,64 @@ def ideal_place(block: Block, rows: bytes, draws: float) -> int:
     return place
 
 
-def ideal_split(
-    search: Search, block: Block, rows: bytes, total: int, key: int, first: int
-) -> Split | None:
-    """[ideal-cut] [rank-lanes] The best of all divisions of the rows, if a drawn feature makes it."""
-    draws = total & DRAWS
-    place = ideal_place(block, rows, draws + 0.0) if len(rows) > 2 else 1
-    if not place:
-        return None
-    low, high, ids, lanes = rows[:place], rows[place:], block.ids, search.prepared.rank_lanes
-    ranks_of, width, categories = lanes.rows, lanes.width, search.categories
-    able = apart = lanes.tops
-    part = 0
+def separations(search: Search, block: Block, low: bytes, high: bytes) -> tuple[int, int]:
+    """[rank-lanes] Top bits in the lanes where all low rows come before all high ones; and, in a
+    track's first lane, where no low row ties with a high one."""
+    lanes, ids = search.prepared.rank_lanes, block.ids
+    ranks_of, able, apart = lanes.rows, lanes.tops, lanes.tops if search.categories else 0
     for row in low:
-        part += block.totals[row]
         lifted = lanes.lift - ranks_of[ids[row]]
         for other in high:
             rises = lifted + ranks_of[ids[other]]
             able &= rises
-            if categories:
-                apart &= rises | rises >> width
-    if not (able or (categories and apart)):
+            if apart:
+                apart &= rises | rises >> lanes.width
+    return able, apart
+
+
+def split_between(track: Track, block: Block, first: bytes, rest: bytes, total: int) -> Split:
+    """[ideal-cut] The cut between two lists of rows, the first wholly before the rest."""
+    ranks, ids, below, above, part = track.ranks, block.ids, 0, DRAWS, 0
+    for row in first:
+        part += block.totals[row]
+        if ranks[ids[row]] > below:
+            below = ranks[ids[row]]
+    for row in rest:
+        if ranks[ids[row]] < above:
+            above = ranks[ids[row]]
+    return threshold_split(track, block, below, above, first, rest, part, total)
+
+
+def ideal_split(
+    search: Search, block: Block, rows: bytes, total: int, key: int, first: int
+) -> Split | None:
+    """[ideal-cut] The best division of the rows, if a drawn feature makes it."""
+    draws = total & DRAWS
+    place = ideal_place(block, rows, draws + 0.0) if len(rows) > 2 else 1
+    if not place:
         return None
-    if search.fewest > 1.0 and not search.fewest <= part & DRAWS <= draws - search.fewest:
+    low, high, fewest = rows[:place], rows[place:], search.fewest
+    if fewest > 1.0 and not fewest <= sum(map(block.weights.__getitem__, low)) <= draws - fewest:
         return None
-    is_quick = able >> 2 * width * first & lanes.either and not (
-        search.lowest_wins or search.awkward
-    )
-    turns = (first,) if is_quick else search.turns(key, first)
-    for feature in turns:
-        ways = able >> 2 * width * feature & lanes.either
+    able, apart = separations(search, block, low, high)
+    if not (able or apart):
+        return None
+    lanes = search.prepared.rank_lanes
+    shift, either = 2 * lanes.width, lanes.either
+    first_will_do = search.first_leads and able >> shift * first & either
+    for feature in (first,) if first_will_do else search.turns(key, first):
+        ways = able >> shift * feature & either
         if feature in search.awkward:
-            if feature in categories:
-                if apart >> 2 * width * feature & lanes.rising:
+            if feature in search.categories:
+                if apart >> shift * feature & lanes.rising:
+                    part = sum(map(block.totals.__getitem__, low))
                     return level_split(search.tracks[feature], block, low, high, part, total)
                 continue
             if not ways:
                 feature = search.prepared.second_track[feature]
-                ways = able >> 2 * width * feature & lanes.either
+                ways = able >> shift * feature & either
+        if ways == lanes.rising:
+            return split_between(search.tracks[feature], block, low, high, total)
         if ways:
-            if ways != lanes.rising:
-                low, high, part = high, low, total - part
-            track = search.tracks[feature]
-            ranks, below, above = track.ranks, 0, DRAWS
-            for row in low:
-                if ranks[ids[row]] > below:
-                    below = ranks[ids[row]]
-            for row in high:
-                if ranks[ids[row]] < above:
-                    above = ranks[ids[row]]
-            return threshold_split(track, block, below, above, low, high, part, total)
+            return split_between(search.tracks[feature], block, high, low, total)
     return None

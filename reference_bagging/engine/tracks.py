@@ -7,9 +7,10 @@ after all of those, that puts them first.
 
 from __future__ import annotations
 
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import isnan, nan
 from struct import Struct
@@ -19,7 +20,8 @@ from ..core.table import Table
 from .measures import Measure, measures_for
 
 TAIL_SHARE = 0.15  # an end value that so many of the rows share is worth leaving out
-SPARSE_SHARE = 0.25
+SPARSE_SHARE = 0.25  # and if at most so many are left, even a block leaves it out
+LONG_TABLE = 30_000  # from so many rows, ranks are kept in half the memory
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Track:
     """The row after the table's last is the *stand-in*. It has the last rank, and no draws."""
 
     feature: int
-    ranks: list[int]  # for each row, the place of its value in `values`
+    ranks: Sequence[int]  # for each row, the place of its value in `values`
     values: list[float]  # the distinct values, rising or falling; NaN for missing
     order: list[int]  # the rows by rank
     has_gaps: bool = False
@@ -108,6 +110,8 @@ class Prepared:
                 second_tracks.append(second)
             else:
                 track = full_track(feature, column, self.numbers, feature not in table.categories)
+            if len(column) >= LONG_TABLE:
+                track = replace(track, ranks=array("i", track.ranks))
             self.tracks.append(track)
         self.features = list(range(len(self.tracks)))
         self.second_track = {
@@ -115,7 +119,10 @@ class Prepared:
         }
         self.tracks += second_tracks
         self.by_target = sorted(self.numbers[:-1], key=table.y.__getitem__)
-        self.answers = [*[value + 0.0 for value in table.y], 0.0]  # what a pure leaf says
+        self.answers = [
+            *[value or 0.0 for value in table.y],
+            0.0,
+        ]  # what a pure leaf says: never -0.0
         self.ranks = [track.ranks for track in self.tracks]
         self.sparse_tracks = {place for place, track in enumerate(self.tracks) if track.is_sparse}
         self.has_ties = any(

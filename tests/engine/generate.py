@@ -3,13 +3,13 @@
 import math
 import random
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from unittest.mock import patch
 
-from reference_bagging.core import aggregation, importance, oob, tree
+from reference_bagging.core import aggregation, importance, oob, splits, tree
 from reference_bagging.core.bootstrap import bag_of, oob_rows
 from reference_bagging.core.rules import Rules
-from reference_bagging.core.table import Table
+from reference_bagging.core.table import Sample, Table
 from reference_bagging.engine import (
     api,
     blocks,
@@ -17,11 +17,14 @@ from reference_bagging.engine import (
     draws,
     growth,
     ladders,
+    orders,
     prediction,
     scans,
     screening,
     tracks,
 )
+
+from ..strategies import CRITERIA
 
 NUMBERS = [
     lambda rng: rng.random(),
@@ -42,7 +45,11 @@ NUMBERS = [
 LIMITS = {
     (blocks, "BLOCK_ROWS"): [0, 4, 9],
     (bounds, "FEWEST_ROWS"): [0, 0],
-    (bounds, "ROWS_A_STEP"): [0.01],
+    (bounds, "MOST_LISTED"): [0],
+    (bounds, "STRIDE"): [2],
+    (tracks, "LONG_TABLE"): [0],
+    (prediction, "FEATURES_A_TREE"): [9],
+    (bounds, "ROWS_A_STEP"): [0.01, 2.0**-99],
     (draws, "MOST_LANES"): [2],
     (growth, "IDEAL_ROWS"): [0, 30],
     (prediction, "FEWEST_IN_BATCH"): [2],
@@ -51,14 +58,26 @@ LIMITS = {
     (scans, "LISTED_TERMS"): [0],
     (screening, "FEWEST_LANES"): [0, 0, 10**6],
     (screening, "ROWS_BY_VALUE"): [0],
-    (screening, "KEEP_BYTES"): [0],
-    (screening, "KEEP_LISTS"): [0],
-    (screening, "SOME_VALUES"): [0, 3],
+    (orders, "KEEP_BYTES"): [0],
+    (orders, "KEEP_LISTS"): [0],
+    (orders, "SOME_VALUES"): [0, 3],
     (ladders, "FEWEST_TRACKS"): [1],
     (ladders, "MOST_LEVELS"): [3],
     (tracks, "SPARSE_SHARE"): [1],
     (tracks, "TAIL_SHARE"): [0, 1],
 }
+
+
+def some_limits(rng):
+    return {limit: rng.choice(values) for limit, values in LIMITS.items() if rng.random() < 0.4}
+
+
+@contextmanager
+def lowered(limits):
+    with ExitStack() as stack:
+        for (module, name), value in limits.items():
+            stack.enter_context(patch.object(module, name, value))
+        yield
 
 
 @dataclass
@@ -73,13 +92,6 @@ class Case:
 
     def trees(self):
         return [tree.grow(self.table, bag, self.rules, self.key) for bag in self.bags]
-
-    @contextmanager
-    def lowered_limits(self):
-        with ExitStack() as stack:
-            for (module, name), value in self.limits.items():
-                stack.enter_context(patch.object(module, name, value))
-            yield
 
 
 def column_maker(rng, is_category):
@@ -101,7 +113,7 @@ def random_rules(rng, criterion, n_features):
     return Rules(criterion, max_features=m, tie_break=rng.choice(["first", "random"]), **chosen)
 
 
-def random_case(seed, sizes=(*range(1, 13), 20, 32), criteria=("squared_error", "gini", "entropy")):
+def random_case(seed, sizes=(*range(1, 13), 20, 32), criteria=CRITERIA):
     rng = random.Random(seed)
     n, p, criterion = rng.choice(sizes), rng.choice([1, 2, 3, 4, 7]), rng.choice(criteria)
     categories = frozenset(j for j in range(p) if rng.random() < 0.2)
@@ -121,7 +133,7 @@ def random_case(seed, sizes=(*range(1, 13), 20, 32), criteria=("squared_error", 
         rng.getrandbits(64),
         rng.choice(["hard", "soft"]) if n_classes else "mean",
         X,
-        {limit: rng.choice(values) for limit, values in LIMITS.items() if rng.random() < 0.4},
+        some_limits(rng),
     )
 
 
@@ -137,6 +149,19 @@ def check_growth(case, trees):
         packed = api.grow(prepared, bag, case.rules, case.key)
         same(api.unpack(packed), expected)
         assert packed == api.pack(expected)
+
+
+def check_best_cut(case, _):
+    table, rng, bag = case.table, random.Random(case.key), case.bags[0]
+    rows = [row for row, times in enumerate(bag) if times]
+    rows = rng.sample(rows, rng.randint(1, len(rows)))
+    features = rng.sample(range(len(table.X[0])), rng.randint(1, len(table.X[0])))
+    sample, rules = Sample(table, {row: bag[row] for row in rows}), case.rules
+    expected = splits.best_cut(
+        sample, replace(rules, max_features=None, tie_break="random"), features
+    )
+    found = api.best_cut(api.prepare(table), bag, rows, features, rules)
+    assert found == (expected and (expected.cut, expected.gain))
 
 
 def check_prediction(case, trees):
@@ -184,11 +209,11 @@ def check_permutation(case, trees):
         same([changed.get(row, value) for row, value in enumerate(values)], expected)
 
 
-CHECKS = check_growth, check_prediction, check_oob, check_permutation
+CHECKS = check_growth, check_best_cut, check_prediction, check_oob, check_permutation
 
 
 def check(case, *checks):
     trees = case.trees()
-    with case.lowered_limits():
+    with lowered(case.limits):
         for each in checks or CHECKS:
             each(case, trees)

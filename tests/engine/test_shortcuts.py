@@ -1,0 +1,232 @@
+"""One property for each lemma of spec/shortcuts.md.
+
+Most of them lower the engine's size limits, so that a small table takes one shortcut, and compare
+the result with core's. Each also checks that some of its tables did reach that shortcut.
+"""
+
+import math
+import random
+from dataclasses import replace
+from fractions import Fraction
+from unittest.mock import patch
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from reference_bagging.core import impurity, levels, randomness
+from reference_bagging.core.rules import Rules
+from reference_bagging.core.table import Sample, Table, totals_of
+from reference_bagging.engine import (
+    api,
+    blocks,
+    bounds,
+    categories,
+    draws,
+    growth,
+    ladders,
+    lanes,
+    orders,
+    prediction,
+    screening,
+    small,
+    sums,
+    tracks,
+)
+
+from ..strategies import doubles, keys
+from .generate import (
+    check,
+    check_growth,
+    check_oob,
+    check_permutation,
+    check_prediction,
+    lowered,
+    random_case,
+    same,
+)
+
+few = settings(max_examples=12)
+SEARCH = {(growth, "IDEAL_ROWS"): 0}
+NO_BLOCKS = {(blocks, "BLOCK_ROWS"): 0}
+
+
+def check_through(owner, name, seed, limits, how=check_growth):
+    """Hold to core the first case, from this seed on, that calls `owner.name`."""
+    for attempt in range(300):
+        case = replace(random_case(seed + attempt, sizes=(6, 12, 24)), limits=limits)
+        spying = patch.object(owner, name, autospec=True, side_effect=getattr(owner, name))
+        with spying as spy, lowered(case.limits):
+            prepared = api.prepare(case.table)
+            grown = [api.grow(prepared, bag, case.rules, case.key) for bag in case.bags]
+            if how is not check_growth:
+                how(case, list(map(api.unpack, grown)))
+        if spy.called:
+            return check(case, how)
+    raise AssertionError(f"no case reached {name}")
+
+
+@given(
+    keys,
+    st.lists(st.integers(1, 2**64 - 1) | st.integers(1, 2**70), min_size=1),
+    st.integers(1, 20),
+)
+def test_lanes_give_the_generators_words(key, paths, p):
+    """[word-lanes]"""
+    assert list(draws.words(key, 15 * p)) == [randomness.word(key, i) for i in range(15 * p)]
+    for path, node_key, first in zip(paths, *draws.first_features(key, paths, p)):
+        order = draws.lazily_drawn(node_key, first, list(range(p)), p)
+        assert list(order) == randomness.feature_order(key, p, path)
+
+
+@settings(max_examples=30)
+@given(keys)
+def test_one_integer_gives_the_exact_gain(seed):
+    """[packed-totals]"""
+    case = random_case(seed, sizes=(2, 5, 9))
+    table, criterion, rng = case.table, case.rules.criterion, random.Random(seed)
+    measure = api.prepare(table).measures[criterion]
+    sides = [{row: rng.randint(1, 9) for row in range(start, len(table.y), 2)} for start in (0, 1)]
+    left, right = (sum(measure.units[row] * w for row, w in side.items()) for side in sides)
+    expected = impurity.gain(criterion, *[totals_of(Sample(table, side)) for side in sides])
+    assert Fraction(*measure.ratio(left, left + right)) == expected
+
+
+@few
+@given(keys)
+def test_orders_handed_down(seed):
+    """[sort-once]"""
+    limits = {**NO_BLOCKS, (orders, "KEEP_LISTS"): 99, (ladders, "MOST_LANES"): 0}
+    check_through(orders.Sorter, "lines", seed, limits)
+
+
+@few
+@given(keys)
+def test_a_tail_left_out(seed):
+    """[tail]"""
+    limits = {**SEARCH, (tracks, "TAIL_SHARE"): 0, (tracks, "SPARSE_SHARE"): 1}
+    limits.update({(blocks, "BLOCK_ROWS"): 5, (ladders, "MOST_LANES"): 0})
+    check_through(screening, "totalled", seed, limits)
+
+
+@few
+@given(keys)
+def test_rows_as_bytes(seed):
+    """[byte-rows]"""
+    check_through(blocks.Block, "order", seed, {**SEARCH, (blocks, "BLOCK_ROWS"): 8})
+
+
+@few
+@given(keys, st.sampled_from(["scan_numbers", "scan_gini", "scan_entropy"]))
+def test_floats_drop_no_winner(seed, scan):
+    """[screen]"""
+    check_through(screening, scan, seed, {**NO_BLOCKS, (ladders, "MOST_LANES"): 0})
+
+
+@few
+@given(keys, st.sampled_from(["screen_numbers", "screen_classes"]))
+def test_scores_drop_no_winner(seed, screen):
+    """[lane-screen]"""
+    check_through(lanes, screen, seed, {**SEARCH, (screening, "FEWEST_LANES"): 0})
+
+
+@few
+@given(keys)
+def test_halving_drops_no_winner(seed):
+    """[stretch-bound]"""
+    limits = {**NO_BLOCKS, (bounds, "FEWEST_ROWS"): 0, (bounds, "ROWS_A_STEP"): 2.0**-99}
+    limits.update({(bounds, "MOST_LISTED"): 6, (bounds, "STRIDE"): 2})
+    check_through(bounds.Halver, "running_totals", seed, limits)
+
+
+@few
+@given(keys)
+def test_rows_added_up_by_value(seed):
+    """[by-value]"""
+    limits = {**NO_BLOCKS, (orders, "KEEP_LISTS"): 0, (screening, "ROWS_BY_VALUE"): 0}
+    check_through(screening, "runs_by_value", seed, limits)
+
+
+@few
+@given(keys)
+def test_ladders_drop_no_winner(seed):
+    """[ladders]"""
+    check_through(ladders, "cut_after", seed, {**SEARCH, (ladders, "FEWEST_TRACKS"): 1})
+
+
+@few
+@given(keys)
+def test_no_winning_category_is_passed_over(seed):
+    """[level-bound]"""
+    check_through(ladders, "best_over_levels", seed, SEARCH)
+
+
+@settings(max_examples=30)
+@given(keys, st.sampled_from([0, 2, 3]))
+def test_sums_over_levels_give_the_rule(seed, n_classes):
+    """[level-sums]"""
+    rng = random.Random(seed)
+    codes, noise = rng.choices([0.0, 1.0, 2.0, 3.0, math.nan], k=rng.randint(1, 20)), rng.random()
+    y = [rng.randrange(6) if rng.random() < noise or code != code else int(code) for code in codes]
+    y = [value % n_classes if n_classes else value / 10 for value in y]
+    table, rows = Table([[code] for code in codes], y, n_classes, frozenset([0])), range(len(y))
+    prepared = api.prepare(table)
+    found = categories.levels_predict(prepared, prepared.tracks[0], list(rows))
+    assert found == levels.levels_predict(table, list(rows), 0)
+
+
+@few
+@given(keys, st.sampled_from(["split_between", "level_split"]))
+def test_the_ideal_cut_is_the_chosen_one(seed, maker):
+    """[ideal-cut] [rank-lanes]"""
+    check_through(small, maker, seed, {(growth, "IDEAL_ROWS"): 30})
+
+
+@few
+@given(keys)
+def test_packing_loses_nothing(seed):
+    """[flat-tree]"""
+    for nodes in random_case(seed).trees():
+        same(api.unpack(api.pack(nodes)), nodes)
+
+
+@few
+@given(keys, st.sampled_from([0, 2**12]))
+def test_links_and_whole_answers(seed, vote_bits):
+    """[linked-route] [whole-leaves] [vote-lanes]"""
+    limits = {(prediction, "MOST_VOTE_BITS"): vote_bits}
+    check_through(prediction, "answers_of_trees", seed, limits, check_prediction)
+
+
+@few
+@given(keys)
+def test_masks_reach_the_same_leaves(seed):
+    """[row-masks]"""
+    limits = {(prediction, "FEWEST_IN_BATCH"): 2, (prediction, "MOST_IN_BATCH"): 17}
+    check_through(prediction, "leaves_reached", seed, limits, check_prediction)
+
+
+def test_masks_number_more_leaves_than_a_byte_holds():
+    X = [[float(row)] for row in range(700)]
+    prepared = api.prepare(Table(X, [row / 3 for row in range(700)]))
+    packed = api.grow(prepared, [1] * 700, Rules(), 0)
+    assert api.Predictor([packed], 1, 0, "mean").predict(X * 2) == prepared.table.y * 2
+
+
+@few
+@given(keys)
+def test_running_totals_give_the_oob_figures(seed):
+    """[running-tally]"""
+    check(random_case(seed), check_oob)
+
+
+@few
+@given(keys)
+def test_only_rows_that_part_from_their_donors_change(seed):
+    """[affected-rows]"""
+    check(random_case(seed), check_permutation)
+
+
+@given(st.lists(doubles))
+def test_a_condensed_sum_is_exact(values):
+    """[condensed-sum]"""
+    assert sum(map(Fraction, sums.condensed(values))) == sum(map(Fraction, values))
