@@ -18,7 +18,7 @@ from ..core.table import Table
 from .sums import as_integers, quotient
 
 LANE = 32
-DRAWS = 2**LANE - 1  # total & DRAWS is the number of draws
+DRAWS: int = 2**LANE - 1  # total & DRAWS is the number of draws
 Halves = tuple[int, int]  # the total of one side of a cut, and that of the whole node
 
 
@@ -65,7 +65,7 @@ class SquaredError(Measure):
 
     def gain(self, part: int, total: int) -> float:
         size, draws = part & DRAWS, total & DRAWS  # `ratio` again, since every branch comes here
-        gap: int = part * draws - total * size >> LANE
+        gap = part * draws - total * size >> LANE
         if self.exact_unit:  # to scale by a power of two rounds nothing
             return gap * gap / (size * (draws - size) * draws) * self.exact_unit
         return super().gain(part, total)
