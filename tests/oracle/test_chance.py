@@ -32,19 +32,25 @@ def test_the_chance_bound_is_above_the_true_tail(trials, tenths):
 
 @pytest.mark.parametrize("m", [1, 2, 3])
 @pytest.mark.parametrize("tiers", [[[0], [1], [2], [3]], [[0, 1], [2, 3]], [[2], [0, 1, 3]]])
-def test_no_bet_expects_to_gain_under_fair_draws_however_ties_are_broken(m, tiers):
+@pytest.mark.parametrize("n_useful", [4, 2])
+def test_no_bet_expects_to_gain_under_fair_draws_however_ties_are_broken(m, tiers, n_useful):
     tier_of = {feature: place for place, tier in enumerate(tiers) for feature in tier}
+    useful = set(list(tier_of)[:n_useful])
     draws = list(combinations(range(4), m))
     for preference in list(permutations(range(4)))[::5]:
         fortunes = Counter()
         for drawn in draws:
             survey = Survey.__new__(Survey)
             vars(survey).update(m=m, p=4, winners={1}, bets=defaultdict(evidence.Bet))
-            survey.bet_on_winner(min(drawn, key=lambda j: (tier_of[j], preference[j])), tiers)
+            winner = min(drawn, key=lambda j: (tier_of[j], preference[j]))
+            if not useful.intersection(drawn):  # the node stops, or draws again in the worst way
+                winner = [None, 1, 0, 3][preference[0]]
+            survey.bet_on_winner(winner, tiers, useful)
             for test, bet in survey.bets.items():
                 for stake, log in enumerate(bet.logs):
                     fortunes[test, stake] += math.exp(log) / len(draws)
-        assert 0.999 < max(fortunes.values()) < 1 + 1e-9
+        assert max(fortunes.values()) < 1 + 1e-9
+        assert n_useful < 4 or max(fortunes.values()) > 0.999  # and then no evidence is wasted
 
 
 @given(st.lists(st.integers(1, 9), min_size=1, max_size=4), st.integers(1, 6))
@@ -115,6 +121,11 @@ def test_weights_without_replacement_are_listed_as_unchecked():
     settings = {"sampling": "subsample", "draws": 2}
     report = audit(stumps(lambda rng: [10, 11], weights=WEIGHTS, settings=settings))
     assert report.ok and "by weight without replacement" in report.unchecked[0]
+
+
+def test_bags_of_every_row_need_no_evidence():
+    dump = toy_dump(*friedman(49, 1), 2, {"sampling": "subsample"}, bag=lambda rng: [*range(49)])
+    assert (audit(dump).faults, audit(dump).inconclusive) == ([], [])
 
 
 def test_the_report_says_when_the_bags_are_too_few():

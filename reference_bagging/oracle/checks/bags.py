@@ -115,7 +115,7 @@ class BagTests:
             means = [self.sampling.rate] * n
         else:
             means = [d * chance for d, chance in zip(draws, self.chances)]
-        left_out = [max(0.0, 1 - mean) for mean in means]
+        left_out = [1 - mean if mean < 1 - 1e-12 else 0.0 for mean in means]
         trials = B * (n if method == "coin flips" else self.sampling.draws)
         if method == "bootstrap":
             left_out = [(1 - chance) ** d for d, chance in zip(draws, self.chances)]

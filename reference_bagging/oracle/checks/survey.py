@@ -108,47 +108,52 @@ class Survey:
         self.winners = set(drawn)
 
     def rank_features(self, node: Node, rivals: Rivals) -> None:
-        """Bet on whether the node stops and, if no draw could stop it, on which feature wins."""
+        """Bet on whether the node stops, and on which feature wins."""
         audit, m, p = self.audit, self.m, self.p
         gains = {j: gain for j in audit.features if (gain := rivals.estimate(j)) is not None}
         blur = node.impurity * Fraction(max(audit.report.tolerance, 1e-12)) + node.gain_slack
-        useful = [
-            g for g in gains.values() if not audit.refuses_weak_cuts or g > audit.floor + blur
-        ]
-        useless = p - len(useful)
-        if m <= useless < p:
-            stopped = not isinstance(node.theirs, Branch)
-            self.bets["stops", None].record(stopped, all_among(useless, p, m))
-        if useless >= (1 if audit.conventions.redraw == "until m vary" else m):
+        useful = {j for j in gains if not audit.refuses_weak_cuts or gains[j] > audit.floor + blur}
+        winner = node.theirs.cut.feature if isinstance(node.theirs, Branch) else None
+        if m <= p - len(useful) < p:
+            self.bets["stops", None].record(winner is None, all_among(p - len(useful), p, m))
+        if not useful or (audit.conventions.redraw == "until m vary" and len(useful) < p):
             return
-        if not isinstance(node.theirs, Branch) or node.theirs.cut.feature not in audit.features:
-            return  # the exact checks report these
         tiers = [audit.features]
         if not rivals.search.random and not rivals.search.sampled:
             tiers = [*tiers_of(gains, blur), [j for j in audit.features if j not in gains]]
-        self.bet_on_winner(node.theirs.cut.feature, [tier for tier in tiers if tier])
+        self.bet_on_winner(winner, [tier for tier in tiers if tier], useful)
 
-    def bet_on_winner(self, winner: int, tiers: list[list[int]]) -> None:
+    def bet_on_winner(self, winner: int | None, tiers: list[list[int]], useful: set[int]) -> None:
         """`tiers` holds the features, best first, with those that tie together."""
         m, p = self.m, self.p
-        remaining, reuse = [p], 0.0  # how many features are in each tier or a worse one
+        unlucky = all_among(p - len(useful), p, m)  # the node may then stop, or draw any feature
+        remaining, reuse = [p], unlucky  # how many features are in each tier or a worse one
         for tier in tiers:
             remaining.append(remaining[-1] - len(tier))
             at_most = m / p * all_among(remaining[-2] - 1, p - 1, m - 1)  # if it wins every tie
             at_least = m / p * all_among(remaining[-1], p - 1, m - 1)  # if it wins none
             for feature in tier:
-                self.bets["often", feature].record(feature == winner, at_most)
-                self.bets["seldom", feature].record(feature != winner, 1 - at_least)
+                self.bets["often", feature].record(feature == winner, at_most + unlucky)
+                if feature in useful:
+                    self.bets["seldom", feature].record(feature != winner, 1 - at_least)
             reuse += at_most * len(self.winners.intersection(tier))
         if 0 < len(self.winners) <= m:
             self.bets["reuse", None].record(winner in self.winners, reuse)
+        outcome = next((place for place, tier in enumerate(tiers) if winner in tier), None)
+        if winner is None or outcome is None:
+            return
         self.winners.add(winner)
+        if p - len(useful) < m:
+            self.weigh_counts(outcome, remaining)
+
+    def weigh_counts(self, outcome: int, remaining: list[int]) -> None:
+        """Set the winner's tier against draws of other sizes, and against ones with replacement."""
+        m, p = self.m, self.p
 
         def chances(drawn: int | None) -> list[float]:
             tails = [all_among(k, p, drawn) if drawn else (k / p) ** m for k in remaining]
             return [a - b for a, b in zip(tails, tails[1:])]
 
-        outcome = next(place for place, tier in enumerate(tiers) if winner in tier)
         for drawn in {m // 2, m - 1, m + 1, min(2 * m, p), p} - {0, m}:
             self.bets["count", drawn].weigh(outcome, chances(m), chances(drawn))
         if m > 1:
