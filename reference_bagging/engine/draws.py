@@ -79,24 +79,9 @@ def node_key(key: int, path: int) -> int:
     return key
 
 
-def first_features(key: int, paths: list[int], n_features: int) -> tuple[Sequence[int], list[int]]:
-    """[word-lanes] The keys of up to MOST_LANES nodes, and the first feature that each draws."""
-    if len(paths) < 3 or max(paths) > MASK:
-        keys: Sequence[int] = [node_key(key, path) for path in paths]
-        return keys, [word(each, 0) % n_features for each in keys]
-    ones, masks, _, reader = lane_constants(len(paths))
-    lanes = int.from_bytes(reader.pack(*paths), "little")
-    lanes = mixed((lanes + ones) * STEP + key * ones, masks) & masks
-    numbers = reader.unpack(mixed(lanes + ones * STEP, masks).to_bytes(reader.size, "little"))
-    keys = reader.unpack(lanes.to_bytes(reader.size, "little"))
-    return keys, [number % n_features for number in numbers]
-
-
-def lazily_drawn(key: int, first: int, features: list[int], size: int) -> Iterator[int]:
+def lazily_drawn(key: int, features: list[int], size: int) -> Iterator[int]:
     """[feature-order] The first `size` features of a node's order, worked out as they are read."""
-    yield first
-    items, place, n_features = features.copy(), 1, len(features)
-    items[first] = 0
+    items, place, n_features = features.copy(), 0, len(features)
     while place < size:
         if place < SINGLE_DRAWS:
             numbers: Sequence[int] = (word(key, place),)

@@ -12,15 +12,15 @@ from typing import Any
 from ..core.bootstrap import Bag
 from ..core.cuts import Cut, ThresholdCut
 from ..core.rules import Rules
-from . import blocks, draws
+from . import blocks
 from .blocks import Block, Rows, renumbered
 from .categories import safe_categories
-from .draws import first_features
+from .draws import node_key
 from .measures import DRAWS, LANE, Gini, SquaredError
 from .orders import Orders
 from .packed import PackedTree, parts_of
 from .search import Search
-from .small import ideal_split, pair_split
+from .small import ideal_split
 from .splitting import Split
 from .tracks import Prepared
 
@@ -72,27 +72,20 @@ class Grower:
     def searched(self, leaves: list[OpenLeaf]) -> Iterator[Searched]:
         """Those leaves that have a cut. The others are closed."""
         search, block_rows = self.search, blocks.BLOCK_ROWS
-        for start in range(0, len(leaves), draws.MOST_LANES):
-            some = leaves[start : start + draws.MOST_LANES]
-            keys, firsts = first_features(
-                self.key, [leaf[1] for leaf in some], len(search.features)
-            )
-            for (place, path, total, block, rows, orders), key, first in zip(some, keys, firsts):
-                n_rows, split = len(rows), None
-                if n_rows <= block_rows:
-                    if type(rows) is list:
-                        (block, rows), orders = renumbered(block, rows), None
-                    if n_rows == 2:
-                        split = pair_split(search, block, rows, first)
-                    if split is None and n_rows <= IDEAL_ROWS:
-                        split = ideal_split(search, block, rows, total, key, first)
-                if split is None:
-                    orders = search.screens.sorter.inherited(block, rows, orders)
-                    split = search.split(block, rows, orders, total, key, first)
-                if split is None:
-                    self.close(place, total)
-                else:
-                    yield place, path, total, block, split, orders
+        for place, path, total, block, rows, orders in leaves:
+            key, split = node_key(self.key, path), None
+            if len(rows) <= block_rows:
+                if type(rows) is list:
+                    (block, rows), orders = renumbered(block, rows), None
+                if len(rows) <= IDEAL_ROWS:
+                    split = ideal_split(search, block, rows, total, key)
+            if split is None:
+                orders = search.screens.sorter.inherited(block, rows, orders)
+                split = search.split(block, rows, orders, total, key)
+            if split is None:
+                self.close(place, total)
+            else:
+                yield place, path, total, block, split, orders
 
     def cut(self, leaves: Iterable[Searched]) -> list[OpenLeaf]:
         """Turn each leaf into a branch with two new leaves, and return those that may go on."""

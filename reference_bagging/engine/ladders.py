@@ -124,7 +124,7 @@ class Histogram:
         for track in categories:
             best = inf
             if track in ladders.levels:
-                best = best_over_levels(lanes[ladders.levels[track]], shift, mean, draws, bar)
+                best = best_over_levels(lanes[ladders.levels[track]], shift, mean, draws)
                 if best > bar and fewest == 1.0:  # with a limit, that cut may not be allowed
                     bar = best * CLOSE - slack
             bests.append((best, track))
@@ -145,18 +145,15 @@ def cut_after(node: Node, track: int, below: int) -> Contender:
     return part, track, below, above, None
 
 
-def best_over_levels(
-    lanes: Sequence[int], shift: int, mean: float, draws: float, bar: float
-) -> float:
-    """[level-bound] The largest estimate of any cut on a category; -inf if surely under `bar`."""
-    mask, between, levels = (1 << shift) - 1, 0.0, []
+def best_over_levels(lanes: Sequence[int], shift: int, mean: float, draws: float) -> float:
+    """[level-estimate] The largest estimate of any cut on a category; -inf if it has no cut."""
+    mask, levels = (1 << shift) - 1, []
     for lane in lanes:
         if lane:
             size = (lane & mask) + 0.0
             gap = (lane >> shift) - mean * size
             levels.append((gap / size, gap, size))
-            between += gap * gap / size
-    if len(levels) < 2 or between < bar * draws:
+    if len(levels) < 2:
         return -inf
     levels.sort()
     before = total = best = 0.0

@@ -27,11 +27,11 @@ LISTED_TERMS = 2**17
 
 
 def scan_numbers(
-    node: Node, lines: Lines, draws: float, mean: float, floor: float, any_cut: bool
+    node: Node, lines: Lines, draws: float, mean: float, floor: float
 ) -> tuple[list[Estimate], float]:
     """[screen] Estimate gain / N as (the sum of y - mean before the cut)^2 / (N_L N_R).
 
-    `any_cut` says that no rows tie and no side is too small. Also returns a new `floor`.
+    `floor` lies under the best estimate. A new one is returned too.
     """
     block, rows, ranks, fewest = node
     ids, weights, y, centred = block.ids, block.weights, block.y, block.scratch
@@ -42,14 +42,15 @@ def scan_numbers(
     slack = (mean * mean + draws * squares) * draws * 2.0**-76 + 2.0**-900
     bar, most, previous, passed = floor * CLOSE - slack, draws - fewest, rows[0], []
     for track, order in lines:
-        if not any_cut:
-            rank = ranks[track]
-            if rank[ids[order[0]]] == rank[ids[order[-1]]]:
-                continue
+        rank = ranks[track]
+        if rank[ids[order[0]]] == rank[ids[order[-1]]]:
+            continue
         size = gap = 0.0
         for row in order:  # judge the cut just before this row, then move past the row
-            if gap * gap > bar * size * (draws - size) and (
-                any_cut or (rank[ids[row]] != rank[ids[previous]] and fewest <= size <= most)
+            if (
+                gap * gap > bar * size * (draws - size)
+                and rank[ids[row]] != rank[ids[previous]]
+                and fewest <= size <= most
             ):
                 estimate = gap * gap / (size * (draws - size))
                 passed.append((estimate, track, order, row))

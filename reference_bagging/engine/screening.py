@@ -33,7 +33,6 @@ class Screens:
         self.measure = prepared.measures[rules.criterion]
         self.is_entropy = isinstance(self.measure, Entropy)
         self.fewest = float(rules.min_samples_leaf)
-        self.any_cut = self.fewest == 1 and not prepared.has_ties
         self.second_track = prepared.second_track
         self.sorter = Sorter(prepared, m)
         self.histogram: Histogram | None = None
@@ -151,9 +150,7 @@ class Screens:
         elif len(lines) * len(rows) > 2 * FEWEST_LANES and not self.is_entropy:
             estimates, floor, lines = self.in_lanes(node, lines, targets)
         if lines and mean is not None:
-            more, floor = scan_numbers(
-                node, lines, (total & DRAWS) + 0.0, mean, floor, self.any_cut
-            )
+            more, floor = scan_numbers(node, lines, (total & DRAWS) + 0.0, mean, floor)
             estimates += more
         elif self.is_entropy:
             estimates = scan_entropy(node, lines, counts)

@@ -2,27 +2,12 @@
 
 from __future__ import annotations
 
-from ..core.cuts import midpoint
 from .blocks import Block
 from .measures import DRAWS
 from .scans import CLOSE
 from .search import Search
 from .splitting import Split, level_split, threshold_split
 from .tracks import Track
-
-
-def pair_split(search: Search, block: Block, rows: bytes, feature: int) -> Split | None:
-    """[ideal-cut] The cut of two rows, if a plain feature parts them."""
-    track, ids = search.tracks[feature], block.ids
-    below, above = track.ranks[ids[rows[0]]], track.ranks[ids[rows[1]]]
-    if below == above or feature in search.awkward or not search.first_leads:
-        return None
-    lower, upper = track.values[below], track.values[above]  # threshold_split, in short
-    if lower > upper:
-        lower, upper, rows = upper, lower, rows[::-1]
-    larger_left = block.weights[rows[0]] >= block.weights[rows[1]]
-    threshold = midpoint(lower, upper)
-    return 2 * feature + larger_left, threshold, block.totals[rows[0]], rows[:1], rows[1:]
 
 
 def ideal_place(block: Block, rows: bytes, draws: float) -> int:
@@ -78,9 +63,7 @@ def split_between(track: Track, block: Block, first: bytes, rest: bytes, total: 
     return threshold_split(track, block, below, above, first, rest, part, total)
 
 
-def ideal_split(
-    search: Search, block: Block, rows: bytes, total: int, key: int, first: int
-) -> Split | None:
+def ideal_split(search: Search, block: Block, rows: bytes, total: int, key: int) -> Split | None:
     """[ideal-cut] The best division of the rows, if a drawn feature makes it."""
     draws = total & DRAWS
     place = ideal_place(block, rows, draws + 0.0) if len(rows) > 2 else 1
@@ -94,8 +77,7 @@ def ideal_split(
         return None
     lanes = search.prepared.rank_lanes
     shift, either = 2 * lanes.width, lanes.either
-    first_will_do = search.first_leads and able >> shift * first & either
-    for feature in (first,) if first_will_do else search.turns(key, first):
+    for feature in search.turns(key):
         ways = able >> shift * feature & either
         if feature in search.awkward:
             if feature in search.categories:

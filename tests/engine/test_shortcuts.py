@@ -67,15 +67,14 @@ def check_through(owner, name, seed, limits, how=check_growth):
 
 @given(
     keys,
-    st.lists(st.integers(1, 2**64 - 1) | st.integers(1, 2**70), min_size=1),
+    st.integers(1, 2**130),
     st.integers(1, 20),
 )
-def test_lanes_give_the_generators_words(key, paths, p):
+def test_lanes_give_the_generators_words(key, path, p):
     """[word-lanes]"""
     assert list(draws.words(key, 15 * p)) == [randomness.word(key, i) for i in range(15 * p)]
-    for path, node_key, first in zip(paths, *draws.first_features(key, paths, p)):
-        order = draws.lazily_drawn(node_key, first, list(range(p)), p)
-        assert list(order) == randomness.feature_order(key, p, path)
+    order = draws.lazily_drawn(draws.node_key(key, path), list(range(p)), p)
+    assert list(order) == randomness.feature_order(key, p, path)
 
 
 @settings(max_examples=30)
@@ -156,7 +155,7 @@ def test_ladders_drop_no_winner(seed):
 @few
 @given(keys)
 def test_no_winning_category_is_passed_over(seed):
-    """[level-bound]"""
+    """[level-estimate]"""
     check_through(ladders, "best_over_levels", seed, SEARCH)
 
 
