@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain
 from math import gcd
 from struct import Struct
 
@@ -79,9 +79,27 @@ def node_key(key: int, path: int) -> int:
     return key
 
 
-def lazily_drawn(key: int, features: list[int], size: int) -> Iterator[int]:
+def first_draws(key: int, paths: list[int], n_features: int) -> Iterator[tuple[int, int]]:
+    """[word-lanes] For the node at each path, its key and the first feature that it draws."""
+    if len(paths) > MOST_LANES:
+        parts = [paths[start : start + MOST_LANES] for start in range(0, len(paths), MOST_LANES)]
+        return chain.from_iterable(first_draws(key, part, n_features) for part in parts)
+    if len(paths) < 3 or max(paths) > MASK:
+        keys: Sequence[int] = [node_key(key, path) for path in paths]
+        return zip(keys, [word(each, 0) % n_features for each in keys])
+    ones, masks, _, reader = lane_constants(len(paths))
+    lanes = int.from_bytes(reader.pack(*paths), "little")
+    lanes = mixed((lanes + ones) * STEP + key * ones, masks) & masks
+    numbers = reader.unpack(mixed(lanes + ones * STEP, masks).to_bytes(reader.size, "little"))
+    keys = reader.unpack(lanes.to_bytes(reader.size, "little"))
+    return zip(keys, [number % n_features for number in numbers])
+
+
+def lazily_drawn(key: int, first: int, features: list[int], size: int) -> Iterator[int]:
     """[feature-order] The first `size` features of a node's order, worked out as they are read."""
-    items, place, n_features = features.copy(), 0, len(features)
+    yield first
+    items, place, n_features = features.copy(), 1, len(features)
+    items[first] = 0
     while place < size:
         if place < SINGLE_DRAWS:
             numbers: Sequence[int] = (word(key, place),)

@@ -15,12 +15,12 @@ from ..core.rules import Rules
 from . import blocks
 from .blocks import Block, Rows, renumbered
 from .categories import safe_categories
-from .draws import node_key
+from .draws import first_draws
 from .measures import DRAWS, LANE, Gini, SquaredError
 from .orders import Orders
 from .packed import PackedTree, parts_of
 from .search import Search
-from .small import ideal_split
+from .small import cut_pair, ideal_split
 from .splitting import Split
 from .tracks import Prepared
 
@@ -42,6 +42,7 @@ class Grower:
             categories = safe_categories(prepared, rows)
         self.search, self.key = Search(prepared, rules, categories), key
         self.measure = measure = self.search.measure
+        self.has_budget = rules.max_leaf_nodes is not None
         self.smallest = max(rules.min_samples_split, 2 * rules.min_samples_leaf)
         depth = len(rows) if rules.max_depth is None else min(rules.max_depth, len(rows))
         self.too_deep = 1 << depth  # the first path at that depth
@@ -70,18 +71,24 @@ class Grower:
             self.roots.append((0, 1, total, block, rows, None))
 
     def searched(self, leaves: list[OpenLeaf]) -> Iterator[Searched]:
-        """Those leaves that have a cut. The others are closed."""
+        """The leaves that have a cut still to make. The others are closed, or cut at once."""
         search, block_rows = self.search, blocks.BLOCK_ROWS
-        for place, path, total, block, rows, orders in leaves:
-            key, split = node_key(self.key, path), None
-            if len(rows) <= block_rows:
+        firsts = first_draws(self.key, [leaf[1] for leaf in leaves], len(search.features))
+        at_once, awkward = search.first_leads and not self.has_budget, search.awkward
+        for (place, path, total, block, rows, orders), (key, first) in zip(leaves, firsts):
+            n_rows, split = len(rows), None
+            if n_rows <= block_rows:
                 if type(rows) is list:
                     (block, rows), orders = renumbered(block, rows), None
-                if len(rows) <= IDEAL_ROWS:
-                    split = ideal_split(search, block, rows, total, key)
+                is_pair = n_rows == 2 and at_once and first not in awkward
+                if is_pair and cut_pair(search, self.tree, place, self.size, block, rows, first):
+                    self.size += 2
+                    continue
+                if n_rows <= IDEAL_ROWS:
+                    split = ideal_split(search, block, rows, total, key, first)
             if split is None:
                 orders = search.screens.sorter.inherited(block, rows, orders)
-                split = search.split(block, rows, orders, total, key)
+                split = search.split(block, rows, orders, total, key, first)
             if split is None:
                 self.close(place, total)
             else:
@@ -90,9 +97,11 @@ class Grower:
     def cut(self, leaves: Iterable[Searched]) -> list[OpenLeaf]:
         """Turn each leaf into a branch with two new leaves, and return those that may go on."""
         tests, numbers, gains, sizes, lefts, rights = self.tree.arrays()
-        gain, smallest, too_deep, size = self.measure.gain, self.smallest, self.too_deep, self.size
+        gain, smallest, too_deep = self.measure.gain, self.smallest, self.too_deep
         children = []
         for place, path, total, block, (test, threshold, part, left, right), orders in leaves:
+            size = self.size
+            self.size = size + 2
             tests[place] = test
             gains[place] = gain(part, total)
             lefts[place] = size
@@ -113,7 +122,6 @@ class Grower:
                 size += 1
                 path += 1
                 part = total - part
-        self.size = size
         return children
 
     def close(self, place: int, total: int) -> None:

@@ -28,6 +28,8 @@ class Search:
         self.m = min(rules.max_features or len(self.features), len(self.features))
         self.draws_all = self.m == len(self.features)
         self.lowest_wins = rules.tie_break == "first"
+        # Whether the first feature drawn wins a tie, and may leave one row on a side.
+        self.first_leads = self.fewest == 1.0 and not self.lowest_wins
         self.awkward = categories.union(prepared.second_track)  # no plain threshold will do
         self.screens = Screens(prepared, rules, categories, self.m)
 
@@ -38,26 +40,30 @@ class Search:
         drawn = first_shuffled(words(key, self.m), self.features.copy())
         return sorted(drawn) if self.lowest_wins else drawn
 
-    def turns(self, key: int) -> Iterable[int]:
-        """The same, for a reader that will not go far."""
-        return self.drawn(key) if self.lowest_wins else lazily_drawn(key, self.features, self.m)
+    def turns(self, key: int, first: int) -> Iterable[int]:
+        """The same, for a reader that will not go far. The node draws `first` first."""
+        return (
+            self.drawn(key) if self.lowest_wins else lazily_drawn(key, first, self.features, self.m)
+        )
 
-    def split(self, block: Block, rows: Rows, orders: Orders, total: int, key: int) -> Split | None:
+    def split(
+        self, block: Block, rows: Rows, orders: Orders, total: int, key: int, first: int
+    ) -> Split | None:
         """core.splits.best_cut."""
         drawn = None if self.draws_all else self.drawn(key)
         found = self.screens.contenders(block, rows, orders, total, drawn)
         if drawn and not found:
-            found = self.drawing_on(block, rows, orders, total, key)
+            found = self.drawing_on(block, rows, orders, total, key, first)
         if len(found) > 1:
-            found = [self.earliest(self.best(found, total), drawn or self.turns(key))]
+            found = [self.earliest(self.best(found, total), drawn or self.turns(key, first))]
         return self.split_for(block, rows, total, found[0]) if found else None
 
     def drawing_on(
-        self, block: Block, rows: Rows, orders: Orders, total: int, key: int
+        self, block: Block, rows: Rows, orders: Orders, total: int, key: int, first: int
     ) -> list[Contender]:
         """[feature-draw] The contenders on the first feature, after the m drawn, that has any."""
         pick = itemgetter(*[block.ids[row] for row in rows])
-        order = lazily_drawn(key, self.features, len(self.features))
+        order = lazily_drawn(key, first, self.features, len(self.features))
         for feature in islice(order, self.m, None):
             ranks = pick(self.ranks[feature])
             varies = ranks.count(ranks[0]) < len(ranks)

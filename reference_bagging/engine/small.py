@@ -2,12 +2,40 @@
 
 from __future__ import annotations
 
+from ..core.cuts import midpoint
 from .blocks import Block
 from .measures import DRAWS
+from .packed import PackedTree
 from .scans import CLOSE
 from .search import Search
 from .splitting import Split, level_split, threshold_split
 from .tracks import Track
+
+
+def cut_pair(
+    search: Search, tree: PackedTree, place: int, size: int, block: Block, rows: bytes, feature: int
+) -> bool:
+    """[ideal-cut] If a plain feature parts two rows, write the branch, and its leaves at `size`."""
+    track, (left, right) = search.tracks[feature], rows
+    lower, upper = (
+        track.values[track.ranks[block.ids[left]]],
+        track.values[track.ranks[block.ids[right]]],
+    )
+    if lower == upper:
+        return False
+    if lower > upper:
+        lower, upper, left, right = upper, lower, right, left
+    part, rest, numbers = block.totals[left], block.totals[right], tree.numbers
+    tree.draws[size] = n_left = part & DRAWS
+    tree.draws[size + 1] = n_right = rest & DRAWS
+    tree.tests[place] = 2 * feature + (n_left >= n_right)
+    tree.gains[place] = search.measure.gain(part, part + rest)
+    tree.lefts[place] = size
+    tree.rights[place] = size + 1
+    numbers[place] = midpoint(lower, upper)
+    numbers[size] = block.answers[left]
+    numbers[size + 1] = block.answers[right]
+    return True
 
 
 def ideal_place(block: Block, rows: bytes, draws: float) -> int:
@@ -63,7 +91,9 @@ def split_between(track: Track, block: Block, first: bytes, rest: bytes, total: 
     return threshold_split(track, block, below, above, first, rest, part, total)
 
 
-def ideal_split(search: Search, block: Block, rows: bytes, total: int, key: int) -> Split | None:
+def ideal_split(
+    search: Search, block: Block, rows: bytes, total: int, key: int, first: int
+) -> Split | None:
     """[ideal-cut] The best division of the rows, if a drawn feature makes it."""
     draws = total & DRAWS
     place = ideal_place(block, rows, draws + 0.0) if len(rows) > 2 else 1
@@ -77,7 +107,8 @@ def ideal_split(search: Search, block: Block, rows: bytes, total: int, key: int)
         return None
     lanes = search.prepared.rank_lanes
     shift, either = 2 * lanes.width, lanes.either
-    for feature in search.turns(key):
+    first_will_do = search.first_leads and able >> shift * first & either
+    for feature in (first,) if first_will_do else search.turns(key, first):
         ways = able >> shift * feature & either
         if feature in search.awkward:
             if feature in search.categories:

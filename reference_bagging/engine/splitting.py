@@ -10,6 +10,8 @@ from .blocks import Block, Rows
 from .measures import DRAWS
 from .tracks import Track
 
+SHARED_CUTS = 1000  # a cut on a category is large, so the nodes that make the same one share it
+
 # The test as a PackedTree holds it, the threshold or cut, the left total, and each side's rows.
 Split = tuple[int, Union[float, LevelCut], int, Rows, Rows]
 
@@ -43,15 +45,26 @@ def level_split(
     track: Track, block: Block, left: Rows, right: Rows, part: int, total: int
 ) -> Split:
     """[level-cuts] The cut on a category that parts two lists of rows."""
-    ranks, values, ids = track.ranks, track.values, block.ids
-    on_left = {values[ranks[ids[row]]] for row in left}
-    on_right = {values[ranks[ids[row]]] for row in right}
-    missing_left = larger_left = 2 * (part & DRAWS) >= total & DRAWS
-    if track.has_gaps:
-        for side in on_left, on_right:
-            if values[-1] in side:  # the very same NaN
-                side.remove(values[-1])
-                missing_left = side is on_left
-    left_levels, right_levels = frozenset(map(int, on_left)), frozenset(map(int, on_right))
-    cut = LevelCut(track.feature, left_levels, right_levels, missing_left, larger_left)
-    return 2 * track.feature + missing_left, cut, part, left, right
+    ranks, ids = track.ranks, block.ids
+    sides = (
+        frozenset([ranks[ids[row]] for row in left]),
+        frozenset([ranks[ids[row]] for row in right]),
+        2 * (part & DRAWS) >= total & DRAWS,
+    )
+    cut = track.level_cuts.get(sides)
+    if cut is None:
+        cut = level_cut(track, *sides)
+        if len(track.level_cuts) < SHARED_CUTS:
+            track.level_cuts[sides] = cut
+    return 2 * track.feature + cut.missing_left, cut, part, left, right
+
+
+def level_cut(
+    track: Track, left: frozenset[int], right: frozenset[int], larger_left: bool
+) -> LevelCut:
+    """[level-cuts] The cut that parts two sets of ranks."""
+    missing = track.ranks[-1] if track.has_gaps else None
+    left_levels = frozenset([int(track.values[rank]) for rank in left if rank != missing])
+    right_levels = frozenset([int(track.values[rank]) for rank in right if rank != missing])
+    missing_left = missing in left or (larger_left and missing not in right)
+    return LevelCut(track.feature, left_levels, right_levels, missing_left, larger_left)

@@ -10,12 +10,13 @@ from __future__ import annotations
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import isnan, nan
 from struct import Struct
 from typing import Any
 
+from ..core.cuts import LevelCut
 from ..core.table import Table
 from .measures import Measure, measures_for
 
@@ -34,6 +35,7 @@ class Track:
     order: list[int]  # the rows by rank
     has_gaps: bool = False
     has_tail: bool = False  # whether `order` has the stand-in in place of the last rank's rows
+    level_cuts: dict[Any, LevelCut] = field(default_factory=dict)  # for nodes to share
 
     @cached_property
     def is_sparse(self) -> bool:

@@ -67,14 +67,15 @@ def check_through(owner, name, seed, limits, how=check_growth):
 
 @given(
     keys,
-    st.integers(1, 2**130),
+    st.lists(st.integers(1, 2**64 - 1) | st.integers(1, 2**130), min_size=1),
     st.integers(1, 20),
 )
-def test_lanes_give_the_generators_words(key, path, p):
+def test_lanes_give_the_generators_words(key, paths, p):
     """[word-lanes]"""
     assert list(draws.words(key, 15 * p)) == [randomness.word(key, i) for i in range(15 * p)]
-    order = draws.lazily_drawn(draws.node_key(key, path), list(range(p)), p)
-    assert list(order) == randomness.feature_order(key, p, path)
+    for path, (node_key, first) in zip(paths, draws.first_draws(key, paths, p)):
+        order = draws.lazily_drawn(node_key, first, list(range(p)), p)
+        assert list(order) == randomness.feature_order(key, p, path)
 
 
 @settings(max_examples=30)
