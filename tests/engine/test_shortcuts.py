@@ -10,6 +10,7 @@ from dataclasses import replace
 from fractions import Fraction
 from unittest.mock import patch
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -35,6 +36,7 @@ from reference_bagging.engine import (
 
 from ..strategies import doubles, keys
 from .generate import (
+    Case,
     check,
     check_growth,
     check_oob,
@@ -122,6 +124,13 @@ def test_floats_drop_no_winner(seed, scan):
     check_through(screening, scan, seed, {**NO_BLOCKS, (ladders, "MOST_LANES"): 0})
 
 
+@pytest.mark.parametrize("criterion", ["gini", "entropy"])
+def test_the_lowest_cut_wins_where_all_gain_nothing(criterion):
+    table = Table([[float(row // 2)] for row in range(600)], [0, 1] * 300, n_classes=2)
+    packed = api.grow(api.prepare(table), [1] * 600, Rules(criterion, max_depth=1), 0)
+    assert api.unpack(packed)[0].cut.threshold == 0.5
+
+
 @few
 @given(keys, st.sampled_from(["screen_numbers", "screen_classes"]))
 def test_scores_drop_no_winner(seed, screen):
@@ -179,6 +188,14 @@ def test_sums_over_levels_give_the_rule(seed, n_classes):
 def test_the_ideal_cut_is_the_chosen_one(seed, maker):
     """[ideal-cut] [rank-lanes]"""
     check_through(small, maker, seed, {(growth, "IDEAL_ROWS"): 30})
+
+
+@given(st.integers(-999, 999), st.integers(1, 999))
+def test_rounding_never_picks_the_ideal_cut(start, step):
+    """[ideal-cut] Evenly spaced decimals leave two divisions that differ in their last bits."""
+    X = [[float(row)] for row in range(5)]
+    table = Table(X, [(start + row * step) / 10 for row in range(5)])
+    check(Case(table, [[1] * 5], Rules(), 0, "mean", X, {}), check_growth)
 
 
 @few
