@@ -21,7 +21,7 @@ from .sums import mean as mean
 from .sums import total_loss as total_loss
 from .tally import OobTally as OobTally
 from .tracks import Prepared as Prepared
-from .walking import answers_for_rows
+from .walking import held_at_leaves
 from .walking import permuted_answers as permuted_answers
 
 
@@ -32,9 +32,9 @@ def prepare(table: Table) -> Prepared:
 
 def places(packed: PackedTree, rows: Sequence[Row]) -> list[int]:
     """[linked-route] The place of the leaf that each row reaches."""
-    return answers_for_rows(packed, rows, range(len(packed.tests)))
+    return held_at_leaves(packed, rows, range(len(packed.tests)))
 
 
 def answers(packed: PackedTree, rows: Sequence[Row], voting: str) -> list[Answer]:
     """[linked-route] One tree's answer for each row."""
-    return answers_for_rows(packed, rows, leaf_answers(packed, voting))
+    return held_at_leaves(packed, rows, leaf_answers(packed, voting))

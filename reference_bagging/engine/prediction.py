@@ -13,15 +13,15 @@ from ..core.table import Row
 from .masks import Batch, leaves_reached
 from .packed import LEAF, PackedTree, Parts
 from .sums import as_integers
-from .walking import Linked, answers_of_trees, linked, readable
+from .walking import Linked, answers_of_rows, answers_of_trees, linked, readable
 
 Answer = Any  # by the voting: "mean", a number; "hard", a class; "soft", a count for each class
 
-FEWEST_IN_BATCH = 128
+FEWEST_IN_BATCH = 32  # so many rows go through one tree at a time, which stays in the cache
 MOST_IN_BATCH = 4096
 MOST_MASK_BITS = 2**28
-NODES_FOR_MASKS = 3000  # in larger trees, a mask has too few of its bits set
-FEATURES_A_TREE = 2
+ROWS_A_NODE = 3  # masks cost a few operations for each node, which takes so many rows to repay,
+TREES_A_FEATURE = 3  # and a sort for each feature, which takes so many trees
 MOST_VOTE_BITS = 2**12
 
 
@@ -93,9 +93,8 @@ class Router:
         self.trees, self.n_features, self.held = trees, n_features, held
         self.batch_size = min(MOST_IN_BATCH, isqrt(MOST_MASK_BITS // n_features) + 1)
         size = sum(len(packed.tests) for packed in trees) / len(trees)
-        # Masks cost a sort for each feature, and a few operations for each node.
-        masks_pay = size <= NODES_FOR_MASKS and n_features <= FEATURES_A_TREE * len(trees)
-        self.fewest_for_masks = max(FEWEST_IN_BATCH, size) if masks_pay else inf
+        masks_pay = len(trees) >= TREES_A_FEATURE * n_features
+        self.fewest_for_masks = max(FEWEST_IN_BATCH, ROWS_A_NODE * size) if masks_pay else inf
 
     @cached_property
     def roots(self) -> list[Linked]:
@@ -108,6 +107,9 @@ class Router:
             some = rows[start : start + self.batch_size]
             if len(some) >= self.fewest_for_masks:
                 yield from self.by_masks(Batch(some))
+            elif len(some) >= FEWEST_IN_BATCH:
+                some = readable(some)
+                yield from zip(*[answers_of_rows(root, some) for root in self.roots])
             else:
                 for row in readable(some):
                     yield answers_of_trees(self.roots, row)

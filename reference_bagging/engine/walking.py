@@ -69,17 +69,20 @@ def answers_of_trees(roots: Iterable[Linked], row: Row) -> list[Any]:
     return found
 
 
-def answers_for_rows(packed: PackedTree, rows: Sequence[Row], answers: Sequence[Any]) -> list[Any]:
-    """[linked-route] For each row, the entry of `answers` at the place of its leaf."""
-    if not rows:
-        return []
-    root, found = linked(packed, len(rows[0]), answers), []
-    for row in readable(rows):
+def answers_of_rows(root: Linked, rows: Iterable[Row]) -> list[Any]:
+    """[linked-route] One tree's answer for each readable row."""
+    found = []
+    for row in rows:
         at, value, left, right = root
         while left is not None:
             at, value, left, right = left if row[at] <= value else right
         found.append(value)
     return found
+
+
+def held_at_leaves(packed: PackedTree, rows: Sequence[Row], held: Sequence[Any]) -> list[Any]:
+    """[linked-route] For each row, the entry of `held` at the place of its leaf."""
+    return answers_of_rows(linked(packed, len(rows[0]), held), readable(rows)) if rows else []
 
 
 def permuted_answers(

@@ -31,6 +31,13 @@ def compare(name, X, y, classifying):
     row(f"10,000 rows, {name}", f"{many[0] * 1000:.0f}", ratio(*many), "")
 
 
+def compare_batch(name, fit_ours, fit_sklearn):
+    ours, sklearn, rows = fit_ours(), fit_sklearn(), table(10_000, seed=2)[0]
+    array = np.array(rows)
+    many = seconds(lambda: ours.predict(rows), lambda: sklearn.predict(array), budget=2)
+    row(f"10,000 rows, {name}", f"{many[0] * 1000:.0f}", ratio(*many), "")
+
+
 def compare_votes(name, X, y, **settings):
     soft, hard = (rb.RandomForestClassifier(voting=kind, **settings) for kind in ("soft", "hard"))
     rows = new_rows(X)
@@ -49,6 +56,7 @@ def main():
     heading("predict", "ms", "against scikit-learn", "against cartlet")
     compare("Boston", *boston(), False)
     compare("3 classes", *table(300, 10, 3), True)
+    compare_batch("30 trees on 3,000 x 10", *forests(*table(3000), False, 30, 10))
     heading("time of the soft vote, in hard votes", "fit with OOB", "one row", "10,000 rows")
     compare_votes("3 classes, full trees", *table(300, 10, 3))
     compare_votes("3 classes, leaves of 5 draws", *table(300, 10, 3), min_samples_leaf=5)

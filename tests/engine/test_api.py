@@ -94,8 +94,8 @@ def test_a_tree_of_another_library_survives_packing():
     assert pickle.loads(pickle.dumps(packed)) == packed != api.pack([Leaf(1, 0.0)])
     rows = [[level, x] for level in (1.0, 3.0, 7.0, math.nan) for x in (0.0, 1.0, math.nan)]
     assert api.places(packed, rows) == [tree.path_of(nodes, row)[-1] for row in rows]
-    expected = [[tree.leaf_reached(nodes, row).value] for row in rows]
-    assert api.Predictor([packed], 2, 3, "hard").answers(rows * 20) == expected * 20
+    expected = [[tree.leaf_reached(nodes, row).value] * 6 for row in rows]
+    assert api.Predictor([packed] * 6, 2, 3, "hard").answers(rows * 20) == expected * 20
 
 
 @settings(max_examples=10)

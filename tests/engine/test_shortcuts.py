@@ -49,6 +49,7 @@ from .generate import (
 
 few = settings(max_examples=12)
 SEARCH = {(growth, "IDEAL_ROWS"): 0}
+MASKS = {(prediction, "ROWS_A_NODE"): 0, (prediction, "TREES_A_FEATURE"): 0}
 NO_BLOCKS = {(blocks, "BLOCK_ROWS"): 0}
 
 
@@ -207,18 +208,18 @@ def test_packing_loses_nothing(seed):
 
 
 @few
-@given(keys, st.sampled_from([0, 2**12]))
-def test_links_and_whole_answers(seed, vote_bits):
+@given(keys, st.sampled_from([0, 2**12]), st.sampled_from([2, 99]))
+def test_links_and_whole_answers(seed, vote_bits, batch):
     """[linked-route] [whole-leaves] [vote-lanes]"""
-    limits = {(prediction, "MOST_VOTE_BITS"): vote_bits}
-    check_through(prediction, "answers_of_trees", seed, limits, check_prediction)
+    limits = {(prediction, "MOST_VOTE_BITS"): vote_bits, (prediction, "FEWEST_IN_BATCH"): batch}
+    check_through(prediction, "linked", seed, limits, check_prediction)
 
 
 @few
 @given(keys)
 def test_masks_reach_the_same_leaves(seed):
     """[row-masks]"""
-    limits = {(prediction, "FEWEST_IN_BATCH"): 2, (prediction, "MOST_IN_BATCH"): 17}
+    limits = {(prediction, "FEWEST_IN_BATCH"): 2, (prediction, "MOST_IN_BATCH"): 17, **MASKS}
     check_through(prediction, "leaves_reached", seed, limits, check_prediction)
 
 
@@ -226,7 +227,8 @@ def test_masks_number_more_leaves_than_a_byte_holds():
     X = [[float(row)] for row in range(700)]
     prepared = api.prepare(Table(X, [row / 3 for row in range(700)]))
     packed = api.grow(prepared, [1] * 700, Rules(), 0)
-    assert api.Predictor([packed], 1, 0, "mean").predict(X * 2) == prepared.table.y * 2
+    with lowered(MASKS):
+        assert api.Predictor([packed], 1, 0, "mean").predict(X) == prepared.table.y
 
 
 @few
