@@ -209,6 +209,15 @@ def cut_in_sorted_order(X, y, rows, criterion):
     return found
 
 
+def is_identifier(X, y, rows, criterion, j, levels):
+    rows, criterion = sorted(set(rows)), criterion.replace("entropy", "gini")
+    cells = [X[i][j] for i in rows]
+    draws = [([None if cell is None else rank(cell, levels)], y[i]) for cell, i in zip(cells, rows)]
+    bar = impurity(criterion, [y[i] for i in rows]) * 15 / (len(rows) + 30)
+    mostly_alone = mean([int(cells.count(cell) == 1) for cell in cells]) > Fraction(1, 2)
+    return mostly_alone and not any(gained > bar for gained, _ in candidates(criterion, draws, 0))
+
+
 def feature_order(seed, member, p, path):
     k = key(seed, 1, member)
     for start in range(0, path.bit_length(), 64):
@@ -237,17 +246,10 @@ def grow(
     one on the levels' ranks, and its cut lists them as `sorted_levels`.
     """
     ranked = cut_in_sorted_order(*table, criterion) if many_levels == "auto" else {}
-    if ranked:
-        draws = [
-            (
-                [
-                    rank(v, ranked[j]) if j in ranked and v is not None else v
-                    for j, v in enumerate(x)
-                ],
-                y,
-            )
-            for x, y in draws
-        ]
+    for j, levels in ranked.items():
+        ignored = is_identifier(*table, criterion, j, levels)
+        codes = {} if ignored else {level: rank(level, levels) for level in levels}
+        draws = [([*x[:j], codes.get(x[j]), *x[j + 1 :]], y) for x, y in draws]
     p = len(draws[0][0])
     nodes, choices = [], {}
 

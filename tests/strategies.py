@@ -115,7 +115,7 @@ def many_level_cases(draw):
     """A category of about ten levels, some rare, whose effect may be strong, weak or absent."""
     rng = draw(st.randoms(use_true_random=True))
     criterion, levels = rng.choice(["squared_error", "gini"]), "abcdefghijkl"[: rng.randint(10, 12)]
-    cells = [*levels, *rng.choices([*levels, None], k=rng.randint(0, 26))]
+    cells = [*levels, *rng.choices([*levels, None], k=rng.randint(0, rng.choice([5, 26, 26])))]
     effects, noise = {cell: rng.randrange(3) for cell in [*levels, None]}, rng.random()
     y = [rng.randrange(3) if rng.random() < noise else effects[cell] for cell in cells]
     if criterion == "gini" and (len(levels) == 10 or rng.random() < 0.5):

@@ -8,8 +8,8 @@ Start with bagging.py, which is the whole method. Its parts answer one question 
     aggregation               How do many answers become one?
     oob, importance           How good is the forest, and which features matter?
 
-The rest can wait: levels (categories), bag_plans (weights, strata and groups), and three tools,
-exact, logarithms and randomness.
+The rest can wait: levels and many_levels (categories), bag_plans (weights, strata and groups),
+and three tools: exact, logarithms and randomness.
 
 A line that starts with a word in square brackets, such as [gain], quotes the formula of that entry
 in spec/. You can skip those lines. In them, round(q) is the float nearest to q. The letters are:

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
-from math import isnan
 
 from .cuts import Cut, LevelCut
-from .table import Sample, Table, Totals, totals_by_value, totals_of
+from .table import Sample, Totals, totals_by_value
 
 FEW_LEVELS = 10
 
@@ -63,44 +60,3 @@ def mean_target(totals: Totals, label: int | None) -> Fraction:
     [level-cuts] in order of mean y, or of the higher class's share
     """
     return Fraction(totals.sum if label is None else totals.counts[label], totals.draws)
-
-
-def with_safe_categories(root: Sample) -> Table:
-    """The table as one tree sees it. A category that would only fit noise is cut like a number.
-
-    [many-levels] a category of over 10 levels is cut by thresholds on its sorted levels, unless
-    """
-    table, kept = root.table, set()
-    for feature in table.categories:
-        levels = {row[feature] for row in table.X if not isnan(row[feature])}
-        if len(levels) <= FEW_LEVELS or levels_predict(table, list(root.draws), feature):
-            kept.add(feature)
-    return replace(table, categories=frozenset(kept))
-
-
-def levels_predict(table: Table, rows: list[int], feature: int) -> bool:
-    """Whether a row's target can be guessed from the other rows of its level. Each row counts once.
-
-    [many-levels] at most a fifth of the bag's distinct rows are alone in their level, and
-    sum (y_i - guess_i)^2 <= (19/20) sum (y_i - mean)^2,
-    guess_i = (the sum of y over the other rows of i's level + mean) / (the rows of that level)
-    """
-    level_of = {
-        row: None if isnan(table.X[row][feature]) else table.X[row][feature] for row in rows
-    }
-    sizes = Counter(level_of.values())
-    if 5 * list(sizes.values()).count(1) > len(rows):
-        return False
-    by_value, missing = totals_by_value(Sample(table, dict.fromkeys(rows, 1)), feature)
-    everything = totals_of(Sample(table, dict.fromkeys(rows, 1)))
-    error_of_guesses = error_of_mean = Fraction(0)
-    classes: Sequence[int | None] = range(table.n_classes)
-    for label in classes or [None]:  # each class counts as a target of 0s and 1s
-        mean = mean_target(everything, label)
-        for row, level in level_of.items():
-            y = Fraction(table.y[row] if label is None else table.y[row] == label)
-            group = missing if level is None else by_value[level]
-            guess = (mean_target(group, label) * group.draws - y + mean) / group.draws
-            error_of_guesses += (y - guess) ** 2
-            error_of_mean += (y - mean) ** 2
-    return error_of_guesses <= Fraction(19, 20) * error_of_mean

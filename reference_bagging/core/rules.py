@@ -16,4 +16,4 @@ class Rules:
     max_leaf_nodes: int | None = None
     max_features: int | None = None  # m: how many features each node may choose among
     tie_break: str = "random"  # which of two equally good features wins; or "first"
-    many_levels: str = "auto"  # or "subsets"; see levels.py
+    many_levels: str = "auto"  # or "subsets"; see many_levels.py

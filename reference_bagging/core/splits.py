@@ -53,6 +53,8 @@ def candidates(sample: Sample, feature: int, rules: Rules) -> list[Candidate]:
 
     [candidates] if N_L >= min_samples_leaf and N_R >= min_samples_leaf
     """
+    if feature in sample.table.ignored:
+        return []
     node, found = totals_of(sample), []
     cuts = level_cuts if feature in sample.table.categories else threshold_cuts
     for cut, left in cuts(sample, feature, node):

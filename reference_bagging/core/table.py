@@ -19,6 +19,7 @@ class Table:
     y: Sequence[float]  # numbers, or classes numbered from 0
     n_classes: int = 0  # 0 when y holds numbers, which is called regression
     categories: frozenset[int] = frozenset()  # features whose values only name things: "levels"
+    ignored: frozenset[int] = frozenset()  # features that are never cut
 
 
 @dataclass(frozen=True)

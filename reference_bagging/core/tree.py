@@ -8,7 +8,7 @@ from typing import Union
 from .bootstrap import Bag
 from .cuts import Cut, divide, goes_left
 from .exact import rounded
-from .levels import with_safe_categories
+from .many_levels import with_safe_categories
 from .randomness import feature_order
 from .rules import Rules
 from .splits import Candidate, best_cut, place_of_best

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reference_bagging.core.levels import levels_predict
-from reference_bagging.core.table import Table
+from reference_bagging.core.many_levels import is_identifier, levels_predict
+from reference_bagging.core.table import Sample, Table
 from reference_bagging.core.tree import Branch, leaf_reached, path_of
 
 from .. import brute
@@ -46,6 +46,23 @@ def test_many_levels_are_treated_as_the_brute_force_does(case):
     assert_trees_are_the_brute_forces(case)
 
 
+def each_once(levels, y):
+    return Sample(Table([[level] for level in levels], y), dict.fromkeys(range(len(y)), 1))
+
+
+@pytest.mark.parametrize(
+    ("levels", "y", "expected"),
+    [
+        ([0, 1, 2, 2], [5, 5, 5, 5], False),  # only half of the rows are alone
+        ([0, 1, 2, 3, 3], [5, 5, 5, 5, 5], True),  # and no gain at all is no more than chance
+        (range(15), [0] * 5 + [1] * 10, False),
+        (range(15), [1, 0] * 7 + [1], True),
+    ],
+)
+def test_the_limits_of_an_identifier(levels, y, expected):
+    assert is_identifier(each_once(levels, y), 0) == expected
+
+
 @pytest.mark.parametrize(
     ("levels", "y", "trusted"),
     [
@@ -55,7 +72,7 @@ def test_many_levels_are_treated_as_the_brute_force_does(case):
     ],
 )
 def test_the_limits_of_trusting_levels(levels, y, trusted):
-    assert levels_predict(Table([[level] for level in levels], y), [*range(len(y))], 0) == trusted
+    assert levels_predict(each_once(levels, y), 0) == trusted
 
 
 @given(cases(), st.randoms())

@@ -203,6 +203,10 @@ def trusted_levels():
         rows = [(k, i) for k, size in enumerate(sizes) for i in range(size)]
         return [[names[k]] for k, _ in rows], [effect * (k % 2) + i % 2 for k, i in rows]
 
+    def serial_numbers(step):
+        """Sixteen rows with a level each, whose later half is higher by `step`."""
+        return column(*names[:16]), [k % 2 + step * (k >= 8) for k in range(16)]
+
     by_hand = {
         "ten": ("the rule applied to 10 levels", table([1] * 10), {}),
         "eleven": ("the rule not applied to 11 levels", table([1] * 11), {}),
@@ -213,6 +217,10 @@ def trusted_levels():
         "bag-rows-only": ("OOB rows having a say", table([2] * 11), {"bags": [[1, 0] * 11]}),
         "just-predictive": ("another limit on the error", table([2] * 12, 1.375), {}),
         "barely-predictive": ("another limit on the error", table([2] * 12, 1.34375), {}),
+        "half-alone": ("< in place of <=", table([2] * 4 + [1] * 8), {}),
+        "over-half-alone": ("another limit for an identifier", table([2] * 4 + [1] * 9), {}),
+        "clear-trend": ("an identifier with a trend being ignored", serial_numbers(20 / 32), {}),
+        "faint-trend": ("a trend within chance being trusted", serial_numbers(19 / 32), {}),
     }  # fmt: skip
     for name, (hunts, (X, y), rest) in by_hand.items():
         yield f"many-levels/{name}", hunts, request_for(X, y, settings, **rest)

@@ -22,7 +22,7 @@ FROZEN = [
     ("mathematics", 501, "eaafb2c7f3a33e90"),
     ("conventions", 130, "a1fd5bbef48c2f48"),
     ("mathematics", 509, "a3fb9e3cdeeda173"),
-    ("conventions", 311, "41b45307b4a4b744"),
+    ("conventions", 315, "5f7d2edaf44ceac6"),
 ]
 
 
@@ -48,7 +48,7 @@ def test_vectors_are_labelled_and_hold_no_number_that_a_parser_could_round():
 def test_no_answer_changes_unless_the_brute_force_is_asked_again():
     answers = json.dumps([(vector["expected"], vector["assumes"]) for vector in VECTORS])
     checksum = hashlib.sha256(answers.encode()).hexdigest()[:16]
-    assert checksum == "a7245d2b96386ba0", "check them all: python -m tests.oracle.add_vectors"
+    assert checksum == "c0087e463df696b1", "check them all: python -m tests.oracle.add_vectors"
 
 
 def test_a_sample_of_the_answers_is_still_the_brute_forces():

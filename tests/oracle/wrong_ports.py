@@ -2,7 +2,16 @@
 
 import inspect
 
-from reference_bagging.core import bag_plans, bagging, bootstrap, levels, randomness, splits, tree
+from reference_bagging.core import (
+    bag_plans,
+    bagging,
+    bootstrap,
+    levels,
+    many_levels,
+    randomness,
+    splits,
+    tree,
+)
 from reference_bagging.oracle.conformance.protocol import CAPABILITIES, Implementation
 from reference_bagging.oracle.conformance.reference import reference_reply
 from reference_bagging.oracle.conventions import Conventions
@@ -25,12 +34,16 @@ WRONG_PORTS = {
     "class shares ignore weights": ("stratified-bag/weighted", bag_plans.stratified, "sum(part) for", "len(part) for"),
     "spare draws to the highest class": ("stratified-bag/tied", bag_plans.apportioned, "range(len(sizes))", "range(len(sizes))[::-1]"),
     "a group drawn twice counts once": ("grouped-bag/", bag_plans.drawn_rows, "for group in units", "for group in set(units)"),
-    "ten levels are many": ("many-levels/ten", levels.with_safe_categories, "<= FEW_LEVELS", "< FEW_LEVELS"),
-    "OOB rows judge the levels": ("many-levels/bag-rows", levels.with_safe_categories, "list(root.draws)", "list(range(len(table.y)))"),
-    "a fifth alone is too many": ("many-levels/a-fifth", levels.levels_predict, "> len(rows)", ">= len(rows)"),
-    "a quarter may be alone": ("many-levels/over-a-fifth", levels.levels_predict, "if 5 *", "if 4 *"),
-    "levels need gain nothing": ("many-levels/barely", levels.levels_predict, "Fraction(19, 20)", "1"),
-    "levels must gain a tenth": ("many-levels/just", levels.levels_predict, "Fraction(19, 20)", "Fraction(9, 10)"),
+    "ten levels are many": ("many-levels/ten", many_levels.with_safe_categories, "<= FEW_LEVELS", "< FEW_LEVELS"),
+    "OOB rows judge the levels": ("many-levels/bag-rows", many_levels.with_safe_categories, "fromkeys(root.draws", "fromkeys(range(len(table.y))"),
+    "a fifth alone is too many": ("many-levels/a-fifth", many_levels.levels_predict, "> len(distinct", ">= len(distinct"),
+    "a quarter may be alone": ("many-levels/over-a-fifth", many_levels.levels_predict, "if 5 *", "if 4 *"),
+    "levels need gain nothing": ("many-levels/barely", many_levels.levels_predict, "Fraction(19, 20)", "1"),
+    "levels must gain a tenth": ("many-levels/just", many_levels.levels_predict, "Fraction(19, 20)", "Fraction(9, 10)"),
+    "half alone is an identifier": ("many-levels/half", many_levels.is_identifier, "<= n_rows", "< n_rows"),
+    "identifiers are always cut": ("many-levels/over-half", many_levels.with_safe_categories, "ignored.add(feature)", "pass"),
+    "a trend must be clearer": ("many-levels/clear", many_levels.is_identifier, "Fraction(15,", "Fraction(16,"),
+    "a fainter trend will do": ("many-levels/faint", many_levels.is_identifier, "Fraction(15,", "Fraction(14,"),
 }  # fmt: skip
 
 

@@ -138,7 +138,10 @@ def report_better(node: Node, cut: Cut, better: Offer, equation: str, problem: s
 def check_kind(node: Node, cut: Cut) -> None:
     """Under the rule for many levels, is a category cut in the way that its bag calls for?"""
     by_subsets = cut.feature in node.sample.table.categories
-    if node.audit.settings.many_levels == "auto" and by_subsets != isinstance(cut, LevelCut):
+    if cut.feature in node.sample.table.ignored:
+        problem, found = "a category that only names the rows is cut", node.audit.cut_text(cut)
+        node.add("many-levels", problem, found, "no cut on it in this tree")
+    elif node.audit.settings.many_levels == "auto" and by_subsets != isinstance(cut, LevelCut):
         expected = "a subset of the levels" if by_subsets else "a threshold on the sorted levels"
         problem = "a category is cut in the wrong way"
         node.add("many-levels", problem, node.audit.cut_text(cut), expected)
