@@ -1,9 +1,14 @@
-"""Runs mutmut on a copy of core/. 95% must die, and every survivor be listed as equivalent."""
+"""Runs mutmut on a copy of the package: python -m tests.mutate [core] [engine]
+
+Of core's mutants, 95% must die, and every survivor must be listed as equivalent. The engine has too
+many to try, so a seeded sample is run. Its survivors are printed but not judged, since many only
+change how long a fit takes.
+"""
 
 import os
+import random
 import re
 import shutil
-import subprocess
 import sys
 
 from .support import ROOT, run
@@ -13,17 +18,22 @@ EQUIVALENT = ROOT / "tests" / "equivalent_mutants.txt"
 SETTINGS = """
 [tool.mutmut]
 source_paths = ["reference_bagging"]
-only_mutate = ["reference_bagging/core/*"]
+only_mutate = ["reference_bagging/{layer}/*"]
 also_copy = ["spec"]
 timeout_multiplier = 2.0
 timeout_constant = 4.0
-pytest_add_cli_args_test_selection = [
-    "tests/core",
-    "tests/estimators/test_hard_cases.py",
-    "tests/oracle/test_vectors.py::test_we_pass_every_vector_strictly",
-]
+pytest_add_cli_args_test_selection = {tests}
 """
-# A mutant needs only one failing case, so nothing is shrunk; and none may hide behind a cache.
+TESTS = {
+    "core": [
+        "tests/core",
+        "tests/oracle/test_vectors.py::test_we_pass_every_vector_strictly[core]",
+        "--deselect=tests/core/test_bagging.py::test_core_runs_by_itself",
+    ],
+    "engine": ["tests/engine", "tests/estimators/test_hard_cases.py"],
+}
+ENGINE_SAMPLE = 200
+# A mutant needs only one failing case, so nothing is shrunk.
 CONFTEST = """
 import resource
 from hypothesis import Phase
@@ -31,54 +41,58 @@ resource.setrlimit(resource.RLIMIT_AS, (2**32, 2**32))
 phases = [Phase.explicit, Phase.generate]
 settings.register_profile("mutate", settings(), max_examples=25, phases=phases)
 settings.load_profile("mutate")
-
-def pytest_runtest_setup():
-    from reference_bagging.engine import exact, screen, tree
-    for cached in exact.log2, screen.entropy_terms, tree.leaf_for:
-        cached.cache_clear()
 """
 
 
-def prepare():
+def prepare(layer):
+    os.chdir(ROOT)
     shutil.rmtree(WORK, ignore_errors=True)
     for folder in "reference_bagging", "tests", "spec":
         shutil.copytree(ROOT / folder, WORK / folder, ignore=shutil.ignore_patterns("__pycache__"))
-    (WORK / "pyproject.toml").write_text(SETTINGS)
+    (WORK / "pyproject.toml").write_text(SETTINGS.format(layer=layer, tests=TESTS[layer]))
     (WORK / "tests/conftest.py").write_text((ROOT / "tests/conftest.py").read_text() + CONFTEST)
-    for path in WORK.glob("reference_bagging/core/*.py"):  # mutmut passes over decorated functions
-        decorated = r"^@(\w*cache\S*).*\ndef (\w+)((?:.*\n)(?:(?: .*)?\n)*)"
-        path.write_text(re.sub(decorated, r"def \2\3\2 = \1(\2)\n\n", path.read_text(), flags=re.M))
+    os.chdir(WORK)
 
 
-def survivors():
-    """The number of mutants, and each survivor as "function: its changed line"."""
+def mutmut(*arguments):
+    return run(
+        sys.executable, "-m", "mutmut", *arguments, cwd=WORK, timeout=None, check=False
+    ).stdout
+
+
+def fates():
+    return dict(re.findall(r"(\S+): (.+)", mutmut("results", "--all", "true")))
+
+
+def changed_line(name):
+    """A mutant as "function: its changed line"."""
     from mutmut.mutation.diff_apply import get_diff_for_mutant
 
-    listed = run(sys.executable, "-m", "mutmut", "results", "--all", "true", cwd=WORK).stdout
-    results, found = re.findall(r"(\S+): (.+)", listed), []
-    for name in (name for name, fate in results if fate not in ("killed", "timeout", "segfault")):
-        changed = [
-            line[1:].partition("  #")[0].strip()
-            for line in get_diff_for_mutant(name).splitlines()
-            if re.match(r"\+(?!\+)", line)
-        ]
-        found.append(
-            f"{re.sub(r'.*[.]x_(.*)__mutmut.*', lambda m: m[1], name)}: {' '.join(changed)}"
-        )
-    return len(results), found
+    lines = [
+        line[1:] for line in get_diff_for_mutant(name).splitlines() if re.match(r"\+(?!\+)", line)
+    ]
+    function = re.sub(r".*[.]x.(.*)__mutmut.*", r"\1", name)
+    return f"{function}: {' '.join(line.partition('  #')[0].strip() for line in lines)}"
+
+
+def try_mutants(layer):
+    """Whether the layer passes."""
+    prepare(layer)
+    chosen = []
+    if layer == "engine":
+        mutmut("run", "no such mutant")  # makes the mutants, and runs none
+        chosen = random.Random(0).sample(sorted(fates()), ENGINE_SAMPLE)
+    mutmut("run", *chosen)
+    every = fates()
+    tried = chosen or list(every)
+    assert tried and "not checked" not in map(every.get, tried)
+    alive = [changed_line(n) for n in tried if every[n] not in ("killed", "timeout", "segfault")]
+    unexplained = [line for line in alive if line not in EQUIVALENT.read_text().splitlines()]
+    killed = len(tried) - len(alive)
+    print(f"{layer}: {killed} of {len(tried)} killed ({killed / len(tried):.1%}), of {len(every)}")
+    print(*unexplained, sep="\n", flush=True)
+    return layer == "engine" or (not unexplained and len(alive) <= len(tried) / 20)
 
 
 if __name__ == "__main__":
-    prepare()
-    subprocess.run(
-        [sys.executable, "-m", "mutmut", "run"], cwd=WORK, check=True, stdout=subprocess.DEVNULL
-    )
-    os.chdir(WORK)
-    total, alive = survivors()
-    unexplained = [line for line in alive if line not in EQUIVALENT.read_text().splitlines()]
-    print(
-        f"{total - len(alive)} of {total} killed ({1 - len(alive) / total:.1%})",
-        *unexplained,
-        sep="\n",
-    )
-    sys.exit(bool(unexplained) or len(alive) > total / 20)
+    sys.exit(not all([try_mutants(layer) for layer in sys.argv[1:] or TESTS]))  # noqa: C419

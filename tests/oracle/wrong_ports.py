@@ -18,7 +18,7 @@ from reference_bagging.oracle.conventions import Conventions
 
 # name: the vectors that must catch it, the function, its right text, and the wrong text
 WRONG_PORTS = {
-    "ten levels in the table": ("level-cuts/node-levels", levels.level_cuts, "len(present)", "len({x[feature] for x in sample.table.X if not isnan(x[feature])})"),
+    "ten levels in the table": ("level-cuts/node-levels", levels.level_cuts, "len(present)", "len({x[feature] for x in sample.table.X if x[feature] == x[feature]})"),
     "first ties by draw order": ("tie-break/first-among-drawn", splits.best_cut, '== "first":', '== "first" and not undrawn:'),
     "a redraw takes all the rest": ("feature-draw/one-more", splits.best_cut, "found = candidates(sample, undrawn.pop(0), rules)", "found, undrawn = [c for j in undrawn for c in candidates(sample, j, rules)], []"),
     "members without OOB rows count": ("permutation-importance/full-bag", bagging.permutation_importance, "mean_rise(feature_rises)", "mean_rise(feature_rises and feature_rises + [0.0] * (len(forest.trees) - len(feature_rises)))"),
