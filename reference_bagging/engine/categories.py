@@ -61,7 +61,7 @@ def level_contenders(node: Node, track: Track, total: int, measure: Measure) -> 
 
 
 def safe_categories(prepared: Prepared, rows: list[int]) -> frozenset[int]:
-    """[many-levels] The categories that core.levels.with_safe_categories keeps."""
+    """[many-levels] The categories that core.many_levels.with_safe_categories keeps."""
     kept = []
     for feature in prepared.table.categories:
         track = prepared.tracks[feature]
@@ -73,7 +73,7 @@ def safe_categories(prepared: Prepared, rows: list[int]) -> frozenset[int]:
 
 
 def levels_predict(prepared: Prepared, track: Track, rows: list[int]) -> bool:
-    """[level-sums] core.levels.levels_predict, from sums over the levels."""
+    """[level-sums] core.many_levels.levels_predict, from sums over the levels."""
     levels = [track.ranks[row] for row in rows]
     size_of, n = Counter(levels), len(rows)
     if 5 * list(size_of.values()).count(1) > n:

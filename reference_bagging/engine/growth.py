@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache, cmp_to_key
@@ -11,6 +12,7 @@ from typing import Any
 
 from ..core.bootstrap import Bag
 from ..core.cuts import Cut, ThresholdCut
+from ..core.impurity import gini
 from ..core.rules import Rules
 from . import blocks
 from .blocks import Block, Rows, renumbered
@@ -22,6 +24,7 @@ from .packed import PackedTree, parts_of
 from .search import Search
 from .small import cut_pair, ideal_split
 from .splitting import Split
+from .sums import as_integers
 from .tracks import Prepared
 
 IDEAL_ROWS = 7  # in a larger node, a feature seldom makes the ideal cut
@@ -39,7 +42,9 @@ class Grower:
         rows = [row for row in prepared.by_target if bag[row]]
         categories = prepared.table.categories
         if categories and rules.many_levels == "auto":
-            categories = safe_categories(prepared, rows)
+            doubtful, categories = categories, safe_categories(prepared, rows)
+            ignored = [j for j in doubtful - categories if is_identifier(prepared, rows, j)]
+            prepared = prepared.ignoring(frozenset(ignored))
         self.search, self.key = Search(prepared, rules, categories), key
         self.measure = measure = self.search.measure
         self.has_budget = rules.max_leaf_nodes is not None
@@ -171,7 +176,33 @@ def best_cut(
     prepared: Prepared, bag: Bag, rows: list[int], features: Sequence[int], rules: Rules
 ) -> tuple[Cut, Fraction] | None:
     """[best-split] One of the best cuts of these rows on these features, and its gain."""
-    search = Search(prepared, rules, prepared.table.categories)
+    return best_of(Search(prepared, rules, prepared.table.categories), bag, rows, features)
+
+
+def is_identifier(prepared: Prepared, rows: list[int], feature: int) -> bool:
+    """[many-levels] core.many_levels.is_identifier."""
+    sizes = Counter(map(prepared.ranks[feature].__getitem__, rows))
+    if 2 * list(sizes.values()).count(1) <= len(rows):
+        return False
+    table, y = prepared.table, [prepared.table.y[row] for row in rows]
+    if table.n_classes:
+        criterion, impurity = "gini", gini(list(Counter(y).values()))
+    else:
+        numerators, denominator = as_integers(y)
+        squares = sum(map(mul, numerators, numerators)) - Fraction(sum(numerators) ** 2, len(y))
+        criterion, impurity = "squared_error", squares / denominator**2
+    if not impurity:
+        return True
+    search = Search(prepared, Rules(criterion), frozenset())
+    best = best_of(search, [1] * len(table.y), rows, [feature])
+    return best is None or best[1] * (len(rows) + 30) <= 15 * impurity
+
+
+def best_of(
+    search: Search, bag: Bag, rows: list[int], features: Sequence[int]
+) -> tuple[Cut, Fraction] | None:
+    """[best-split] The same as best_cut, for a search that is already set up."""
+    prepared = search.prepared
     measure, stand_in = search.measure, prepared.numbers[-1]
     rows = sorted(rows, key=prepared.answers.__getitem__)
     totals = {row: measure.units[row] * bag[row] for row in rows}

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import isnan, nan
 from struct import Struct
-from typing import Any
+from typing import Any, cast
 
 from ..core.cuts import LevelCut
 from ..core.table import Table
@@ -107,6 +107,8 @@ class Prepared:
         self.tracks: list[Track] = []
         second_tracks = []
         for feature, column in enumerate(zip(*table.X)):
+            if feature in table.ignored:
+                column = (0.0,) * len(column)
             if isnan(sum(column)) and any(map(isnan, column)):
                 track, second = gap_tracks(feature, column, self.numbers)
                 second_tracks.append(second)
@@ -132,6 +134,15 @@ class Prepared:
         )
         self.extras: dict[str, Any] = {}  # what is made only when some tree needs it
         self.measures: dict[str, Measure] = measures_for(table)
+
+    def ignoring(self, features: frozenset[int]) -> Prepared:
+        """The same table with these features constant. Most trees of a forest ask for the same."""
+        if features <= self.table.ignored:
+            return self
+        ignored, last = features | self.table.ignored, self.extras.get("ignoring")
+        if last is None or last.table.ignored != ignored:
+            last = self.extras["ignoring"] = Prepared(replace(self.table, ignored=ignored))
+        return cast(Prepared, last)
 
     def __reduce__(self) -> tuple[type[Prepared], tuple[Table]]:
         return Prepared, (self.table,)  # far smaller, and rebuilt with its numbers shared
