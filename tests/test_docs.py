@@ -1,12 +1,15 @@
 """Runs every `pycon` and `console` block in the README, the spec and the guide."""
 
 import doctest
+import inspect
 import os
 import re
 import shlex
 import sys
 
 import pytest
+
+from reference_bagging.core.oob import oob_predictions
 
 from .support import ROOT, run
 
@@ -22,10 +25,16 @@ def name(page):
     return str(page.relative_to(ROOT))
 
 
-@pytest.mark.parametrize(
-    "page", [p for p in PAGES if re.search("```(pycon|console)", p.read_text())], ids=name
-)
+WITH_EXAMPLES = [page for page in PAGES if re.search("```(pycon|console)", page.read_text())]
+NEED_PEERS = [page for page in PAGES if re.search(">>> .*(sklearn|pandas)", page.read_text())]
+
+
+@pytest.mark.parametrize("page", [p for p in WITH_EXAMPLES if p not in NEED_PEERS], ids=name)
 def test_examples_give_what_they_show(page, tmp_path, monkeypatch):
+    check_examples(page, tmp_path, monkeypatch)
+
+
+def check_examples(page, tmp_path, monkeypatch):
     for folder in "tests", "spec":
         (tmp_path / folder).symlink_to(ROOT / folder)
     monkeypatch.chdir(tmp_path)
@@ -51,3 +60,7 @@ def test_links_lead_somewhere(page):
         if anchor:
             titles = re.findall(r"^#+ (.*)", target.read_text(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
+
+
+def test_the_readme_quotes_core_as_it_stands():
+    assert f"```python\n{inspect.getsource(oob_predictions)}```" in PAGES[0].read_text()

@@ -9,6 +9,7 @@ for section in sys.argv[1:] or [
     "process",
     "export",
     "tools",
+    "readings",
     "audit",
     "parallel",
     "growth",

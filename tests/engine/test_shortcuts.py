@@ -14,7 +14,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reference_bagging.core import impurity, levels, randomness
+from reference_bagging.core import impurity, many_levels, randomness
 from reference_bagging.core.rules import Rules
 from reference_bagging.core.table import Sample, Table, totals_of
 from reference_bagging.engine import (
@@ -181,7 +181,7 @@ def test_sums_over_levels_give_the_rule(seed, n_classes):
     table, rows = Table([[code] for code in codes], y, n_classes, frozenset([0])), range(len(y))
     prepared = api.prepare(table)
     found = categories.levels_predict(prepared, prepared.tracks[0], list(rows))
-    assert found == levels.levels_predict(table, list(rows), 0)
+    assert found == many_levels.levels_predict(Sample(table, dict.fromkeys(rows, 1)), 0)
 
 
 @few
