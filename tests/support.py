@@ -59,9 +59,7 @@ def spelled(tree, classes, levels):
             continue
         cut = asdict(node.cut)
         for side in {"left_levels", "right_levels"} & cut.keys():
-            cut[side] = [
-                levels[cut["feature"]][code] for code in sorted(cut[side])
-            ]
+            cut[side] = [levels[cut["feature"]][code] for code in sorted(cut[side])]
         nodes.append((node.draws, cut, node.left, node.right, node.gain))
     return nodes
 
