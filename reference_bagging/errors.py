@@ -27,6 +27,10 @@ class ParameterError(InputError):
         return f"{self.name} {self.problem}"
 
 
+class OobWarning(UserWarning):
+    """The OOB figures of a fit describe only a part of the table."""
+
+
 class WorkerError(RuntimeError):
     """A worker process ended before its trees were grown."""
 

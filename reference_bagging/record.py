@@ -19,7 +19,7 @@ from .core.tree import Leaf, Tree
 from .engine import api as engine
 from .errors import InputError, NotAvailableError
 from .tables.columns import Columns
-from .tables.targets import class_targets, numeric_targets, target_cells
+from .tables.targets import class_targets, known_classes, numeric_targets
 
 ANSWERS_AT_ONCE = 200_000  # bounds the memory of a large prediction by other libraries' learners
 
@@ -149,6 +149,24 @@ class Fit:
         """One tree as core's records."""
         return engine.unpack(self.packed_trees[member])
 
+    @property
+    def oob_caveat(self) -> str | None:
+        """A warning if weights keep so many rows in every bag that the OOB figures mislead."""
+        plan = self.bags.plan
+        if self.oob is None or plan is None or plan.weights is None:
+            return None
+        total, units = sum(plan.weights), plan.groups or range(self.bags.n_rows)
+        never_out = {unit for unit, guess in zip(units, self.oob.predictions) if guess is None}
+        # A unit that is drawn three times on average is out of only one bag in twenty.
+        heavy = [plan.weights[u] for u in never_out if plan.weights[u] * plan.n_draws >= 3 * total]
+        if 10 * sum(heavy) <= total:
+            return None
+        return (
+            f"The OOB figures leave out the {len(heavy):,} heaviest {'groups' if plan.groups else 'rows'}, "
+            f"which hold {sum(heavy) / total:.0%} of the weight, because they are in every bag. "
+            f"For honest figures, draw smaller bags: max_samples={total // max(plan.weights)}."
+        )
+
     def importances(self) -> list[float]:
         """Each feature's impurity importance."""
         return engine.impurity_importance(self.packed_trees, self.n_features)
@@ -192,8 +210,7 @@ class Fit:
             raise InputError("X has no rows to score")
         if self.classes is None:
             return Table(rows, numeric_targets(y, len(rows)), 0, self.columns.categories)
-        numbers = {label: number for number, label in enumerate(self.classes)}
-        targets = [numbers.get(label, self.n_classes) for label in target_cells(y, len(rows))]
+        targets = known_classes(y, len(rows), self.classes)
         return Table(rows, targets, self.n_classes, self.columns.categories)
 
     @cached_property

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import warnings
 from argparse import ArgumentParser, Namespace
 
-from ..errors import InputError, ParameterError
+from ..errors import InputError, OobWarning, ParameterError
 from ..estimators.ensemble import Ensemble
 from ..formats.files import to_json
 from ..plots.summary import summarize
@@ -107,10 +108,11 @@ def feature_names(table: Table, names: list[str]) -> list[str]:
 def fitted_model(options: Namespace, table: Table) -> Ensemble:
     """Fit with progress, and speak of options rather than parameters if one is wrong."""
     model, progress = unfitted_model(options, table), Progress(options.trees)
+    plan = {"sample_weight": table.weights, "groups": table.groups}
     try:
-        return model.fit(
-            table.X, table.y, sample_weight=table.weights, groups=table.groups, progress=progress
-        )
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", OobWarning)  # the summary says it
+            return model.fit(table.X, table.y, progress=progress, **plan)
     except ParameterError as error:
         raise ParameterError(OPTIONS.get(error.name, error.name), error.problem) from None
     finally:

@@ -22,7 +22,12 @@ LEARNERS = {
     "neighbors": learners.NearestNeighborsRegressor,
 }
 # The estimator's parameter behind each option.
-FOR_ANY = {"n_estimators": "--trees", "random_state": "--seed", "n_jobs": "--jobs"}
+FOR_ANY = {
+    "n_estimators": "--trees",
+    "random_state": "--seed",
+    "n_jobs": "--jobs",
+    "max_samples": "--max-samples",
+}
 FOR_TREES = {
     "max_features": "--max-features",
     "criterion": "--criterion",
@@ -47,6 +52,7 @@ def add_forest_options(parser: ArgumentParser) -> None:
         help="features drawn at each node: a count, a fraction, sqrt, third, log2 or tune "
         "(default: all, which is plain bagging)",
     )
+    add("--max-samples", type=number_or_word, metavar="N", help="draws in a bag, or a fraction")
     add("--seed", type=int, default=0, metavar="S", help="default 0")
     add("--jobs", type=int, metavar="N", help="worker processes; -1 for one a core")
     add("--criterion", choices=["squared_error", "gini", "entropy"])

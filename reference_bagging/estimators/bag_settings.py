@@ -12,7 +12,7 @@ from ..core.bag_plans import BagPlan
 from ..errors import InputError, ParameterError, whole_number
 from ..record import Bags
 from ..tables.cells import is_missing
-from ..tables.objects import as_list, finite_numbers
+from ..tables.objects import as_list, finite_numbers, frame_keys
 from ..tables.training import MOST_DRAWS
 from .settings import draws_per_bag, seed_from, switch
 
@@ -36,10 +36,12 @@ def ensemble_bags(
     chances = None if weights is None or len(set(weights)) == 1 else in_proportion(weights)
     if chances and not replace:
         raise ParameterError("bootstrap", "must be True, since weights are chances of being drawn")
-    units = None if groups is None else group_numbers(groups, len(y))
-    if units:
-        chances = chances and for_each_group(chances, units, "weight")
-        strata = strata and for_each_group(strata, units, "class, since the bags are stratified")
+    units = None
+    if groups is not None:
+        labels = one_column(groups, "groups")
+        units = group_numbers(labels, len(y))
+        chances = chances and for_each_group(chances, labels, "weight")
+        strata = strata and for_each_group(strata, labels, "class, since the bags are stratified")
     n_units = max(units) + 1 if units else len(y)
     n_draws = draws_per_bag(params["max_samples"], n_units)
     return Bags(seed, len(y), BagPlan(n_units, n_draws, replace, chances, strata, units))
@@ -78,9 +80,17 @@ def row_weights(
     return weights
 
 
+def one_column(values: Any, name: str) -> list[Any]:
+    """A value for each row, even from a data frame of one column."""
+    keys = frame_keys(values) or []
+    if len(keys) > 1:
+        raise InputError(f"{name} has {len(keys)} columns, but must have one")
+    return as_list(values[keys[0]] if keys else values, name)
+
+
 def checked_weights(sample_weight: Any, n_rows: int) -> list[Fraction]:
     """One weight for each row: none negative, and not all zero."""
-    cells = as_list(sample_weight, "sample_weight")
+    cells = one_column(sample_weight, "sample_weight")
     if len(cells) != n_rows:
         raise InputError(f"X has {n_rows} rows, but sample_weight has {len(cells)} values")
     weights = [checked_weight(f"sample_weight[{row}]", cell) for row, cell in enumerate(cells)]
@@ -125,9 +135,8 @@ def in_proportion(weights: list[Fraction]) -> list[int]:
     return [weight // divisor for weight in scaled]
 
 
-def group_numbers(groups: Any, n_rows: int) -> list[int]:
+def group_numbers(labels: list[Any], n_rows: int) -> list[int]:
     """Each row's group, numbered in order of first appearance."""
-    labels = as_list(groups, "groups")
     if len(labels) != n_rows:
         raise InputError(f"X has {n_rows} rows, but groups has {len(labels)} values")
     numbers: dict[Any, int] = {}
@@ -142,15 +151,14 @@ def group_numbers(groups: Any, n_rows: int) -> list[int]:
     return [numbers[label] for label in labels]
 
 
-def for_each_group(by_row: list[int], groups: list[int], what: str) -> list[int]:
+def for_each_group(by_row: list[int], groups: list[Any], what: str) -> list[int]:
     """A value that all the rows of a group must share."""
-    first_rows: dict[int, int] = {}
+    first_rows: dict[Any, int] = {}
     for row, group in enumerate(groups):
         first = first_rows.setdefault(group, row)
         if by_row[first] != by_row[row]:
             raise InputError(
-                f"rows {first} and {row} are in one group, which is drawn whole, "
-                f"so they must have the same {what}"
+                f"the group {brief(group)} is drawn whole, so all its rows must have the same {what}"
             )
     return [by_row[row] for row in first_rows.values()]
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import warnings
 from typing import Any, TypeVar
 
 from ..analysis.permutation import PermutationImportance
-from ..errors import NotAvailableError
+from ..errors import NotAvailableError, OobWarning
 from ..record import Bags, Fit, OobResults
 from . import fitting, importances, readings, results
 from .base import Model
@@ -38,6 +39,8 @@ class Ensemble(Model):
         groups: a label for each row, such as its patient. Bags then draw whole groups.
         """
         fit = fitting.ensemble(self, X, y, samples, sample_weight, groups, progress)
+        if caveat := fit.oob_caveat:
+            warnings.warn(caveat, OobWarning, stacklevel=2)
         self._estimators = None
         return self._hold(fit, results.wants_arrays(X))
 

@@ -16,6 +16,7 @@ from ..engine import api as engine
 from ..errors import InputError, NotAvailableError, ParameterError, one_of, whole_number
 from ..record import Fit, OobResults
 from ..tables.cells import CellError
+from ..tables.columns import Column
 from ..tables.objects import as_list
 from . import results
 from .bag_settings import checked_weights, in_proportion
@@ -163,6 +164,13 @@ def dependence_curve(
     return Dependence(grid, [partial.partial_dependence(outputs, rows, feature, x) for x in grid])
 
 
+def as_cell(column: Column, x: float) -> Any:
+    """An encoded value as a user would write it."""
+    if column.kind == "boolean":
+        return bool(x)
+    return column.shown(x) if column.kind == "date" else column.decode(x)
+
+
 def dependence(fit: Fit, X: Any, feature: Any, values: Any) -> Dependence:
     """The same, in the user's own terms."""
     place, as_array = fit.columns.index(feature), results.wants_arrays(X)
@@ -176,9 +184,7 @@ def dependence(fit: Fit, X: Any, feature: Any, values: Any) -> Dependence:
         raise InputError(f"in values, {error}") from None
     curve = dependence_curve(fit, fit.columns.encode(X), place, grid)
     if cells is None:
-        cells = [
-            column.shown(x) if column.kind == "date" else column.decode(x) for x in curve.values
-        ]
+        cells = [as_cell(column, x) for x in curve.values]
     cells = results.labels(cells, range(len(cells)), as_array)
     if fit.classes:
         return Dependence(cells, results.numbers(curve.averages, as_array, fit.n_classes))

@@ -39,7 +39,10 @@ def features_per_node(max_features: Any, p: int) -> int:
         return p
     if isinstance(max_features, str):
         rules = {"sqrt": isqrt(p), "third": p // 3, "log2": p.bit_length() - 1}
-        return max(1, rules[one_of("max_features", max_features, list(rules))])
+        if max_features not in rules:
+            choices = 'a count, a fraction, "sqrt", "third", "log2", None or, in a forest, "tune"'
+            raise ParameterError("max_features", f"must be {choices}; it is {max_features!r}")
+        return max(1, rules[max_features])
     if isinstance(max_features, float):
         return max(1, int(share("max_features", max_features) * p))
     return whole_number("max_features", max_features, 1, p)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from math import fsum, inf
 from typing import Any
 
@@ -64,6 +65,8 @@ def summarize(
     )
     if test:
         summary.update(test_figures(fit, oob, table, fit.test_table(*test)))
+    if caveat := fit.oob_caveat:  # it would also explain a gap from the test error
+        summary["warning"] = caveat
     summary["given"] = given or None
     summary["importance"] = importance_entries(fit, table, groups, given)
     return summary
@@ -88,9 +91,11 @@ def class_figures(fit: Fit, oob: OobResults, table: Table) -> Summary:
     figures.update(dict.fromkeys(["guessing_error", "balanced_error", "brier_score", "auc"]))
     rows = [row for row, guess in enumerate(oob.predictions) if guess is not None]
     if rows:
+        sizes = Counter(table.y[row] for row in fit.bags.counted(range(len(table.y))))
         y, shares = [int(table.y[row]) for row in rows], [oob.shares[row] for row in rows]
-        figures["guessing_error"] = scores.guessing_error(list(map(sum, confusion)))
-        figures["balanced_error"] = scores.balanced_error(confusion)
+        figures["guessing_error"] = scores.guessing_error(list(sizes.values()))
+        if len(set(y)) == len(sizes):  # it is undefined while some class has no OOB row
+            figures["balanced_error"] = scores.balanced_error(confusion)
         figures["brier_score"] = scores.brier_score(y, shares, fit.n_classes)
         if fit.n_classes == 2:
             figures["auc"] = scores.auc(y, [row.get(1, 0.0) for row in shares])

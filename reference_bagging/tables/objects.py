@@ -59,6 +59,8 @@ def as_list(values: Any, name: str) -> list[Any]:
 
 def frame_keys(X: Any) -> list[Any] | None:
     """The column names of a pandas, polars or PyArrow table; None for anything else."""
+    if type(X).__name__ == "LazyFrame":
+        raise InputError("a LazyFrame holds no rows yet; pass its collect()")
     keys = getattr(X, "column_names", None) if hasattr(X, "num_rows") else None
     if keys is None or not isinstance(keys, list):
         keys = getattr(X, "columns", None)
@@ -93,6 +95,8 @@ def declared_kind(series: Any) -> tuple[str, list[Any]] | None:
 
 def listed_rows(X: Any) -> list[Any]:
     """The rows of anything but a data frame: all lists, or all with keys."""
+    if isinstance(X, Mapping):
+        raise InputError("X must be a list of rows, not a dict; for one row, pass [X]")
     X = as_list(X, "X")
     if X and type(X[0]) is not list and (hasattr(X[0], "items") or hasattr(X[0], "_asdict")):
         rows = [row._asdict() if hasattr(row, "_asdict") else row for row in X]

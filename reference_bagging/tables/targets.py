@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import sys
 import warnings
-from collections.abc import Collection
-from math import isinf
+from collections.abc import Collection, Sequence
+from math import isinf, isnan
 from reprlib import repr as brief
 from typing import Any
 
 from ..errors import InputError
-from .cells import FEW, CellError, is_missing, mostly_distinct, python_values
-from .kinds import check_units
+from .cells import FEW, CellError, is_missing, mostly_distinct, plain, python_values
+from .columns import Column
+from .kinds import check_units, level_of
 from .numerals import NumberReader, is_number, plain_numbers
 from .objects import as_list, finite_numbers, frame_cells, frame_keys
 
@@ -28,7 +29,7 @@ def target_cells(y: Any, n_rows: int) -> list[Any]:
     if len(cells) != n_rows:
         raise InputError(f"X has {n_rows} rows, but y has {len(cells)} values")
     types = set(map(type, cells))
-    if types <= {int, str} or (types == {float} and finite_numbers(cells)):
+    if (types <= {int, str} and "" not in cells) or (types == {float} and finite_numbers(cells)):
         return cells
     flat = [target_cell(cell, place) for place, cell in enumerate(cells)]
     if types == {list} and (sklearn := sys.modules.get("sklearn.exceptions")):
@@ -44,7 +45,8 @@ def target_cell(cell: Any, place: int) -> Any:
         cell = cell[0]
     if isinstance(cell, complex):
         raise InputError(f"y[{place}] is {cell}. Complex data not supported")
-    if isinstance(cell, list) or is_missing(cell) or (isinstance(cell, float) and isinf(cell)):
+    is_gap = is_missing(cell) or (isinstance(cell, str) and not cell)
+    if isinstance(cell, list) or is_gap or (isinstance(cell, float) and isinf(cell)):
         raise InputError(f"y[{place}] is {brief(cell)}; every row needs one finite target")
     return cell
 
@@ -102,6 +104,19 @@ def class_targets(y: Any, n_rows: int) -> tuple[list[Any], list[int]]:
         )
     numbers = {label: number for number, label in enumerate(classes)}
     return classes, [numbers[cell] for cell in cells]
+
+
+def known_classes(y: Any, n_rows: int, classes: Sequence[Any]) -> list[int]:
+    """Each label's place among a model's classes, or their number if it is none of them.
+
+    Labels are matched as levels are, so that "1" finds 1 and True finds "True".
+    """
+    cells, places = target_cells(y, n_rows), {label: k for k, label in enumerate(classes)}
+    levels = Column("category", tuple(level_of(plain(known)) for known in classes))
+    for label in set(cells).difference(places):
+        code = levels.find(plain(label))
+        places[label] = len(classes) if code is None or isnan(code) else int(code)
+    return [places[label] for label in cells]
 
 
 def is_continuous(labels: Collection[Any], n_rows: int) -> bool:

@@ -10,12 +10,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import reference_bagging as rb
+from reference_bagging.errors import OobWarning
+from reference_bagging.plots.summary import summarize
 
 from .. import brute
 from ..strategies import cases
 from ..support import column, plain_nodes, tree_for
 
 X, y = column(*range(12)), list("aaaaaaaaabbb")
+pytestmark = pytest.mark.filterwarnings("ignore::reference_bagging.errors.OobWarning")
 WEIGHTS, GROUPS = [0.1, 0.1, 0, 0, 2.5, 2.5, 1, 1, 1, 3, 3, 1e-9], list("ppqqrrsssttu")
 
 
@@ -106,7 +109,7 @@ def test_a_lone_tree_takes_weights_as_counts(case, data):
         (
             small(),
             {"groups": [0, 1] * 6, "sample_weight": WEIGHTS},
-            "rows 0 and 2 are in one group",
+            "the group 0 is drawn whole",
         ),
         (small(stratify=True), {"groups": [0, 1] * 6}, "must have the same class"),
         (rb.DecisionTreeClassifier(), {"sample_weight": WEIGHTS}, "row 0 has the weight 0.1"),
@@ -125,3 +128,14 @@ def test_error_bars_are_refused_for_other_bags(plan):
     model = rb.BaggingRegressor(n_estimators=150).fit(X, range(12), **plan)
     with pytest.raises(rb.InputError, match="need plain bootstrap bags"):
         model.predict_standard_error(X)
+
+
+def test_a_rare_class_that_is_never_out_of_bag_is_not_passed_over_in_silence():
+    rows, labels = column(*range(200)), [row % 50 == 0 for row in range(200)]
+    model = small(n_estimators=30, class_weight="balanced")
+    with pytest.warns(OobWarning, match=r"4 heaviest rows, which hold 50% .* max_samples=8\."):
+        summary = summarize(model.fit(rows, labels).fit_, rows, labels)
+    assert (summary["guessing_error"], summary["balanced_error"]) == (0.02, None)
+    assert "max_samples=8" in summary["warning"]
+    model.set_params(max_samples=8).fit(rows, labels)
+    assert (None in model.oob_prediction_, model.fit_.oob_caveat) == (False, None)

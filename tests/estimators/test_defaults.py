@@ -33,6 +33,21 @@ def test_probabilities_are_probabilities():
         assert (low, high) == pytest.approx((0.1, 0.3), abs=0.02)
 
 
+@pytest.mark.parametrize(
+    ("trained", "asked"),
+    [(["False", "True"], [False, True]), ([0, 1], ["0", "1"]), ([False, True], ["False", "TRUE"])],
+)
+def test_labels_are_matched_however_the_table_was_read(trained, asked):
+    model = rb.DecisionTreeClassifier().fit(column(1, 2), trained)
+    assert model.score(column(1, 2), asked) == 1
+    assert model.score(column(1, 2), [asked[0], "another"]) == 0.5
+
+
+def test_an_empty_label_is_no_class():
+    with pytest.raises(rb.InputError, match=r"y\[1\] is ''"):
+        rb.DecisionTreeClassifier().fit(column(1, 2, 3), ["f", "", "m"])
+
+
 def test_nothing_done_after_a_fit_changes_it(tmp_path):
     X, y = column(1, 2, 3, 4), list("aabb")
     model = rb.BaggingClassifier(rb.DecisionTreeClassifier(), 9, class_weight={"a": 2}).fit(X, y)
