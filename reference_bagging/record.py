@@ -161,8 +161,9 @@ class Fit:
         heavy = [plan.weights[u] for u in never_out if plan.weights[u] * plan.n_draws >= 3 * total]
         if 10 * sum(heavy) <= total:
             return None
+        kind = "groups" if plan.groups else "rows"
         return (
-            f"The OOB figures leave out the {len(heavy):,} heaviest {'groups' if plan.groups else 'rows'}, "
+            f"The OOB figures leave out the {len(heavy):,} heaviest {kind}, "
             f"which hold {sum(heavy) / total:.0%} of the weight, because they are in every bag. "
             f"For honest figures, draw smaller bags: max_samples={total // max(plan.weights)}."
         )

@@ -158,7 +158,7 @@ def for_each_group(by_row: list[int], groups: list[Any], what: str) -> list[int]
         first = first_rows.setdefault(group, row)
         if by_row[first] != by_row[row]:
             raise InputError(
-                f"the group {brief(group)} is drawn whole, so all its rows must have the same {what}"
+                f"the group {brief(group)} is drawn whole, so its rows must have the same {what}"
             )
     return [by_row[row] for row in first_rows.values()]
 

@@ -86,7 +86,7 @@ class NearestNeighbors(NumericLearner):
 
     def _remember(self, X: Any) -> int:
         whole_number("n_neighbors", self.n_neighbors, 1)
-        self.rows_ = self._training_rows(X)
+        self.rows_ = list(map(list, self._training_rows(X)))
         return len(self.rows_)
 
     def _neighbours(self, X: Any, targets: list[Any]) -> list[list[Any]]:

@@ -16,7 +16,7 @@ from ..errors import InputError
 from .cells import MISSING, CellError, CellTypeError, folded, is_gap, is_scalar, plain
 from .dates import Seconds, date_text, read_date, seconds_of
 from .numerals import NumberReader, exact_number, has_leading_zero, plain_numbers
-from .objects import doubles, float_rows, rows_of
+from .objects import doubles, float_rows, is_doubles, rows_of
 
 KINDS = "number", "boolean", "date", "ordered", "category"
 NUMERIC, LEVELLED = KINDS[:2], KINDS[3:]
@@ -228,7 +228,10 @@ class Columns:
         for place, row in enumerate(rows):
             if len(row) != width:
                 raise InputError(f"X[{place}] has {len(row)} values, but {width} are expected")
-            encoded.append((numeric and doubles(row)) or self._encode_row(row, place))
+            if numeric and type(row) is list and is_doubles(row):
+                encoded.append(row)  # shared, not copied: nothing of ours changes a row
+            else:
+                encoded.append((numeric and doubles(row)) or self._encode_row(row, place))
         return encoded
 
     def _encode_row(self, row: Sequence[Any], place: int) -> list[float]:

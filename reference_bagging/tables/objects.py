@@ -6,6 +6,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from math import inf, isfinite
+from operator import countOf
 from reprlib import repr as brief
 from typing import Any
 
@@ -26,6 +27,11 @@ def doubles(cells: Sequence[Any]) -> list[float] | None:
     except (TypeError, OverflowError, ValueError):
         return None
     return numbers if isfinite(sum(numbers)) or not (inf in numbers or -inf in numbers) else None
+
+
+def is_doubles(row: list[Any]) -> bool:
+    """Whether a row already holds nothing but finite doubles."""
+    return countOf(map(type, row), float) == len(row) and isfinite(sum(row))
 
 
 def float_rows(X: Any, width: int) -> list[list[float]] | None:

@@ -228,7 +228,7 @@ def test_targets():
         (class_targets, [0, "a"], "y[1] is 'a'"),
         (class_targets, list(range(1001)), "over the limit of 1,000"),
         (numeric_targets, ["1", "a"], "y[1] is 'a', not a finite number; for text labels"),
-        (numeric_targets, ["1", ""], "y[1] is '', not a finite number"),
+        (numeric_targets, ["1", ""], "y[1] is ''; every row needs one"),
         (numeric_targets, ["5%", "$20"], "different units"),
         (numeric_targets, [0, nan], "y[1] is nan"),
         (numeric_targets, [[0, 1]], "y[0] is [0, 1]"),
