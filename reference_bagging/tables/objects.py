@@ -101,7 +101,7 @@ def declared_kind(series: Any) -> tuple[str, list[Any]] | None:
 
 def listed_rows(X: Any) -> list[Any]:
     """The rows of anything but a data frame: all lists, or all with keys."""
-    if isinstance(X, Mapping):
+    if type(X) is dict:
         raise InputError("X must be a list of rows, not a dict; for one row, pass [X]")
     X = as_list(X, "X")
     if X and type(X[0]) is not list and (hasattr(X[0], "items") or hasattr(X[0], "_asdict")):

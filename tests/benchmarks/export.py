@@ -4,7 +4,6 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import emlearn
 import m2cgen
 import numpy as np
 from sklearn import datasets, ensemble
@@ -19,6 +18,9 @@ from ..peers import boards
 from ..support import boston, run
 from .common import heading, ratio, row, seconds, table
 from .real import digits, local
+
+with np.errstate():  # importing it makes every NumPy warning an error, in all later code
+    import emlearn
 
 # Prints the least processor time of several passes over the rows.
 TIMER = """

@@ -2,10 +2,11 @@
 
 import warnings
 
-import emlearn
-
 from ..support import run
 from .conftest import program
+
+with np.errstate():  # importing it makes every NumPy warning an error, in all later code
+    import emlearn
 
 CORTEX_M4 = "-Os -mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16"
 BARE = "-ffunction-sections -fdata-sections -Wl,--gc-sections -nostartfiles --specs=nano.specs"

@@ -117,4 +117,4 @@ def test_every_test_that_the_page_names_exists():
     sources = "".join(path.read_text() for path in (ROOT / "tests" / "peers").glob("test_*.py"))
     names = re.findall(r"test \*(\S+)\* \|$", (ROOT / "spec/guide/findings.md").read_text(), re.M)
     assert names
-    assert [name for name in names if f'"{name}' not in sources] == []
+    assert [name for name in names if not re.search(f'("|def test_){name}', sources)] == []
