@@ -2,6 +2,8 @@
 
 import warnings
 
+import numpy as np
+
 from ..support import run
 from .conftest import program
 
