@@ -20,7 +20,7 @@ bench: $(PEERS_READY)  ## speed as ratios against peers; ONLY=fit picks sections
 study: $(PEERS_READY)  ## accuracy: against peers, on many levels, and of error bars and intervals
 	$(BIN)/python -m tests.benchmarks study study_levels study_spread
 
-soak: $(READY)  ## 200,000 generated cases against core/ and the brute force; not for CI
+soak: $(READY)  ## 40,000 generated cases against core/ and the brute force; not for CI
 	$(BIN)/python -m tests.soak
 
 faults: $(READY)  ## breaks 200 parallel fits on purpose; not for CI

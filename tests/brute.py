@@ -253,8 +253,8 @@ def grow(
     p = len(draws[0][0])
     nodes, choices = [], {}
 
-    def add(own, path):
-        ys = [y for _, y in own]
+    def add(held, path):
+        ys = [y for _, y in held]
         value = float(mean(ys)) if criterion == "squared_error" else commonest(ys)
         nodes.append({"ys": ys, "value": value})
         if len(set(ys)) == 1 or len(ys) < min_samples_split or path.bit_length() - 1 == max_depth:
@@ -262,9 +262,11 @@ def grow(
         order = feature_order(random_state, member, p, path)
         for m in range(max_features or p, p + 1):
             drawn = sorted(order[:m]) if tie_break == "first" else order[:m]
-            if found := [c for j in drawn for c in candidates(criterion, own, j, min_samples_leaf)]:
+            if found := [
+                c for j in drawn for c in candidates(criterion, held, j, min_samples_leaf)
+            ]:
                 top = max(c[0] for c in found)
-                choices[len(nodes) - 1] = (*pick([c for c in found if c[0] == top]), own, path)
+                choices[len(nodes) - 1] = (*pick([c for c in found if c[0] == top]), held, path)
                 return
 
     add(draws, 1)
@@ -273,12 +275,12 @@ def grow(
         place = min(choices)
         if max_leaf_nodes:
             place = pick([at for at in sorted(choices) if choices[at][0] == largest])
-        best, cut, own, path = choices.pop(place)
+        best, cut, held, path = choices.pop(place)
         gain = reported(criterion, best)
         if cut["feature"] in ranked:
             cut["sorted_levels"] = ranked[cut["feature"]]
         nodes[place].update(cut=cut, left=len(nodes), right=len(nodes) + 1, gain=gain)
-        left, right = halves(cut, own)
+        left, right = halves(cut, held)
         add(left, 2 * path)
         add(right, 2 * path + 1)
     return nodes
@@ -339,8 +341,10 @@ def impurity_importance(trees, p):
     branches = [node for nodes in trees for node in nodes if "cut" in node]
     gains = [[n["gain"] for n in branches if n["cut"]["feature"] == j] for j in range(p)]
     return [
-        math.inf if math.inf in own else to_double(sum(map(Fraction, own)) / len(trees))
-        for own in gains
+        math.inf
+        if math.inf in of_feature
+        else to_double(sum(map(Fraction, of_feature)) / len(trees))
+        for of_feature in gains
     ]
 
 

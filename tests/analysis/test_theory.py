@@ -119,8 +119,11 @@ def test_voting_makes_a_poor_classifier_worse():
 @given(st.lists(st.tuples(small, small, small), min_size=2, max_size=6), small)
 def test_components_are_the_analysis_of_variance(sets, truth):
     """[variance-components]"""
-    found = variance_components([[[*map(float, own)] for own in sets]], [truth])
-    within, across = mean([variance(map(Fraction, own)) for own in sets]), variance(map(mean, sets))
+    found = variance_components([[[*map(float, each)] for each in sets]], [truth])
+    within, across = (
+        mean([variance(map(Fraction, each)) for each in sets]),
+        variance(map(mean, sets)),
+    )
     shared = max(0, across - within / 3)
     assert (found.s2, found.variances[-1]) == pytest.approx((shared + within, across), abs=1e-9)
     assert (found.rho or 0) * found.s2 == pytest.approx(shared, abs=1e-9)
@@ -146,9 +149,9 @@ def test_measured_variance_follows_the_formula_and_rho_falls_with_m():
         for m in (6, 1)
     ]
     assert found[0].rho > 1.3 * found[1].rho
-    for own in found:
-        formula = [theory.bagged_variance(own.s2, own.rho, members) for members in range(1, 21)]
-        assert own.variances == pytest.approx(formula, rel=0.1)
+    for parts in found:
+        formula = [theory.bagged_variance(parts.s2, parts.rho, members) for members in range(1, 21)]
+        assert parts.variances == pytest.approx(formula, rel=0.1)
 
 
 @pytest.mark.parametrize(

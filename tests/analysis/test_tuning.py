@@ -21,9 +21,9 @@ def test_tuning_gives_the_forest_of_the_best_m(case):
     case.samples.append([0])
     tuned = case.forest(max_features="tune")
     each = {m: case.forest(max_features=m) for m in tuned.tuning_}
-    assert tuned.tuning_ == {m: own.oob_error_ for m, own in each.items()}
+    assert tuned.tuning_ == {m: fitted.oob_error_ for m, fitted in each.items()}
     assert {1, len(case.X[0])} <= each.keys()
-    assert tuned.trees_ == min(each.values(), key=lambda own: own.oob_error_).trees_
+    assert tuned.trees_ == min(each.values(), key=lambda fitted: fitted.oob_error_).trees_
 
 
 @given(st.integers(0, 99), st.integers(1, 300))
@@ -65,12 +65,14 @@ misses = st.lists(st.integers(0, 3), min_size=20, max_size=40)
 def test_the_gap_is_measured_in_standard_errors(first, second, shift):
     """[error-gap]"""
     second = [miss + shift for miss in second]
-    a, b = ([Fraction(miss**2) for miss in own] for own in (first, second))
+    a, b = ([Fraction(miss**2) for miss in misses] for misses in (first, second))
     expected = (mean(a) - mean(b)) ** 2 > 9 * variance(a + b) * (
         Fraction(1, len(a)) + Fraction(1, len(b))
     )
     assert (
-        tuning.errors_disagree(*([(0, miss) for miss in own] for own in (first, second)), False)
+        tuning.errors_disagree(
+            *([(0, miss) for miss in misses] for misses in (first, second)), False
+        )
         == expected
     )
 

@@ -25,6 +25,7 @@ def test_core_alone_gives_all_that_an_estimator_does(case, n_trees):
     model = forest_for(case.criterion, "soft", n_estimators=n_trees, **case.settings)
     assert forest.trees == model.fit(case.X, case.y).trees_
     assert [bagging.predict(forest, row) for row in table.X] == model.predict(case.X)
+    assert forest.voting == ("soft" if case.classes else "mean")
     if case.classes:
         assert [bagging.probabilities(forest, x) for x in table.X] == model.predict_proba(case.X)
     assert bagging.oob_error(forest, table) == model.oob_error_
@@ -45,6 +46,13 @@ def test_figures_too_large_for_a_double():
     forest = bagging.fit_forest(Table([[1, 0], [2, 0]] * 5, [-1e308, 1e308] * 5), 2, Rules())
     assert impurity_importance(forest.trees, 2) == [math.inf, 0]
     assert (mean_rise([1.0, math.inf]), mean_rise([])) == (None, None)
+
+
+def test_one_row_is_never_out_of_bag():
+    table = Table([[1, 2]], [3])
+    forest = bagging.fit_forest(table, 2, Rules())
+    assert bagging.oob_error(forest, table) is None
+    assert bagging.permutation_importance(forest, table) == [None, None]
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from reference_bagging.core import impurity, splits
 from reference_bagging.core.cuts import midpoint
 from reference_bagging.core.exact import rounded
+from reference_bagging.core.logarithms import entropy_gains_more
 from reference_bagging.core.rules import Rules
 from reference_bagging.core.table import Sample, Table, Totals, totals_of
 from reference_bagging.oracle.strategies import number_kinds
@@ -86,6 +87,16 @@ def test_entropy_gains_compare_as_integer_powers(a, b, c, d, blurred):
         first = replace(first, gain=second.gain)
     expected = brute.merit("entropy", a, b) > brute.merit("entropy", c, d)
     assert splits.gains_more(first, second, "entropy") == expected
+
+
+def test_every_pair_of_small_cuts_and_of_large_ones_compares_exactly():
+    sides = [[0] * a + [1] * b for a, b in [(0, 1), (1, 0), (1, 1), (1, 2), (3, 0), (2, 2)]]
+    cuts = [(left, right) for left in sides for right in sides]
+    cuts += [([0] * 400 + [1] * ones, [0] + [1] * 400) for ones in (1, 2)]
+    merits = [brute.merit("entropy", *cut) for cut in cuts]
+    halves = [(totals(left), totals(right)) for left, right in cuts]
+    found = [entropy_gains_more(first, second) for first in halves for second in halves]
+    assert found == [first > second for first in merits for second in merits]
 
 
 def test_further_features_are_drawn_one_at_a_time():
