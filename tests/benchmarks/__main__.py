@@ -1,7 +1,9 @@
 import platform
 import sys
+import warnings
 from importlib import import_module
 
+warnings.filterwarnings("ignore", "Some inputs do not have OOB")  # scikit-learn, with few trees
 print(platform.python_implementation(), platform.python_version(), platform.machine())
 for section in sys.argv[1:] or [
     "fit",

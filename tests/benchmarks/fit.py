@@ -1,7 +1,5 @@
 """Fitting: bootstrap bags, fully grown trees, and the same m on every side."""
 
-import warnings
-
 import cartlet
 import numpy as np
 from sklearn import ensemble
@@ -111,7 +109,5 @@ def real_tables(title, tables):
 
 def main():
     made_tables()
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Some inputs do not have OOB")  # with so few trees
-        real_tables("real table", real.TABLES)
-        real_tables("real table, not tuned on", real.HELD_OUT)
+    real_tables("real table", real.TABLES)
+    real_tables("real table, not tuned on", real.HELD_OUT)
