@@ -163,8 +163,8 @@ class Fit:
             return None
         kind = "groups" if plan.groups else "rows"
         return (
-            f"The OOB figures leave out the {len(heavy):,} heaviest {kind}, "
-            f"which hold {sum(heavy) / total:.0%} of the weight, because they are in every bag. "
+            f"The heaviest {kind} are in every bag, so the OOB figures leave out {len(heavy):,} "
+            f"of them, with {sum(heavy) / total:.0%} of the weight. "
             f"For honest figures, draw smaller bags: max_samples={total // max(plan.weights)}."
         )
 

@@ -133,7 +133,7 @@ def test_error_bars_are_refused_for_other_bags(plan):
 def test_a_rare_class_that_is_never_out_of_bag_is_not_passed_over_in_silence():
     rows, labels = column(*range(200)), [row % 50 == 0 for row in range(200)]
     model = small(n_estimators=30, class_weight="balanced")
-    with pytest.warns(OobWarning, match=r"4 heaviest rows, which hold 50% .* max_samples=8\."):
+    with pytest.warns(OobWarning, match=r"leave out 4 of them, with 50% .* max_samples=8\."):
         summary = summarize(model.fit(rows, labels).fit_, rows, labels)
     assert (summary["guessing_error"], summary["balanced_error"]) == (0.02, None)
     assert "max_samples=8" in summary["warning"]

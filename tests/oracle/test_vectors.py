@@ -63,6 +63,7 @@ def test_we_pass_every_vector_strictly(fit):
     assert [result for result in results if result.outcome != "pass"] == []
 
 
+@pytest.mark.filterwarnings("ignore:The heaviest")
 def test_the_estimators_draw_and_score_planned_bags_as_the_protocol_does():
     planned = [v["input"] for v in VECTORS if v["input"].keys() & PLAN_FIELDS]
     assert len(planned) > 50

@@ -31,6 +31,7 @@ def small(kind):
     return kind(n_estimators=5) if "n_estimators" in kind().get_params() else kind()
 
 
+@pytest.mark.filterwarnings("ignore:A column-vector y")
 @pytest.mark.parametrize("kind", KINDS)
 def test_arrays_frames_and_tuples_equal_lists(kind):
     expected = small(kind).fit(X.tolist(), y.tolist()).predict(X.tolist())
