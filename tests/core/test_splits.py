@@ -87,6 +87,7 @@ def test_entropy_gains_compare_as_integer_powers(a, b, c, d, blurred):
         first = replace(first, gain=second.gain)
     expected = brute.merit("entropy", a, b) > brute.merit("entropy", c, d)
     assert splits.gains_more(first, second, "entropy") == expected
+    assert splits.place_of_best([second, first], "entropy") == expected
 
 
 def test_every_pair_of_small_cuts_and_of_large_ones_compares_exactly():

@@ -14,7 +14,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reference_bagging.core import impurity, many_levels, randomness
+from reference_bagging.core import impurity, many_levels, randomness, tree
 from reference_bagging.core.rules import Rules
 from reference_bagging.core.table import Sample, Table, totals_of
 from reference_bagging.engine import (
@@ -137,6 +137,19 @@ def test_the_lowest_cut_wins_where_all_gain_nothing(criterion):
 def test_scores_drop_no_winner(seed, screen):
     """[lane-screen]"""
     check_through(lanes, screen, seed, {**SEARCH, (screening, "FEWEST_LANES"): 0})
+
+
+@pytest.mark.parametrize("n_classes", [0, 2, 3])
+def test_lanes_count_more_draws_than_a_byte_holds(n_classes):
+    """On noise many cuts are close, so a side miscounted by one draw changes the winner."""
+    rng, rules = random.Random(0), Rules("gini" if n_classes else "squared_error", max_depth=1)
+    for _ in range(25):
+        X = [[rng.random() for _ in range(3)] for _ in range(30)]
+        y = [rng.randrange(n_classes) if n_classes else rng.random() for _ in X]
+        table, bag = Table(X, y, n_classes), [rng.randint(5, 15 if n_classes else 50) for _ in X]
+        with lowered({(screening, "FEWEST_LANES"): 0}):
+            found = api.unpack(api.grow(api.prepare(table), bag, rules, 0))
+        assert found == tree.grow(table, bag, rules, 0)
 
 
 @few
