@@ -11,7 +11,7 @@ from ..core.tree import Branch, Leaf, Tree
 from .fields import Field
 
 UNSTATED = -1  # the draws of a node whose dump does not give them
-MOST = 2**53
+MOST_COUNT = 2**53
 NODE_ARRAYS = [
     *["left", "right", "feature", "threshold", "value", "draws", "gain", "missing_left"],
     *["left_levels", "right_levels", "unseen_left", "counts", "shares"],
@@ -29,13 +29,8 @@ class Forest:
     trees: list[Tree]
 
 
-def forest_to_json(forest: Forest) -> dict[str, Any]:
-    """Plain data; each tree is a few arrays with one entry a node."""
-    return {**vars(forest), "trees": [tree_to_json(tree) for tree in forest.trees]}
-
-
 def tree_to_json(tree: Tree) -> dict[str, list[Any]]:
-    """Only the arrays that some node needs."""
+    """A few arrays with one entry a node: only those that some node needs."""
     nodes = [
         {**vars(node), **vars(node.cut)} if isinstance(node, Branch) else vars(node)
         for node in tree
@@ -88,7 +83,7 @@ def read_tree(field: Field, levels: list[list[str] | None], n_classes: int) -> T
     check_shape(field, left, right)
     blank = [None] * size
     features = field["feature"].wholes(size, -1, len(levels) - 1)
-    draws = field["draws"].default([UNSTATED] * size).wholes(size, UNSTATED, MOST)
+    draws = field["draws"].default([UNSTATED] * size).wholes(size, UNSTATED, MOST_COUNT)
     thresholds, values = field["threshold"].numbers(size), field["value"].numbers(size)
     gains = field["gain"].default(blank).numbers(size, gap=nan)
     rest = {name: field[name].default(blank).listing(size) for name in NODE_ARRAYS[7:]}
@@ -125,7 +120,7 @@ def read_tree(field: Field, levels: list[list[str] | None], n_classes: int) -> T
         if not n_classes:
             value = values[place]
             return Leaf(draws[place], entry("value", place).number() if value is None else value)
-        counts = entry("counts", place).optional(lambda each: each.wholes(n_classes, 0, MOST))
+        counts = entry("counts", place).optional(lambda each: each.wholes(n_classes, 0, MOST_COUNT))
         return Leaf(
             draws[place], entry("value", place).whole(0, n_classes - 1), tuple(counts or ())
         )

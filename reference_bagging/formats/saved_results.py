@@ -7,8 +7,7 @@ from typing import Any
 
 from ..record import OobResults
 from .fields import Field
-
-MOST_COUNT = 2**53
+from .forest import MOST_COUNT
 
 
 def counts_to_json(by_class: Mapping[int, float]) -> list[float]:
