@@ -160,13 +160,10 @@ def large_datasets(
     return assembled([(X[i], y[i], [bag[i] for bag in bags]) for i in range(len(y))], task)
 
 
-@st.composite
-def bag_plans(draw: st.DrawFn, y: list[Any], settings: Json, capabilities: Sequence[str]) -> Json:
+def bag_plan(
+    draw: st.DrawFn, y: list[Any], settings: Json, sometimes: Callable[[str], bool]
+) -> Json:
     """The fields of a request, its settings among them, that say how to draw the bags."""
-
-    def sometimes(name: str) -> bool:
-        return name in capabilities and draw(st.booleans())
-
     plan: Json = {"settings": dict(settings)}
     if settings["criterion"] != "squared_error" and sometimes("stratify"):
         plan["stratify"] = True
@@ -220,7 +217,7 @@ def requests(
     rest: Json = {"bags": bags} if bags else {}
     if not bags and (able("bootstrap") if rows else sometimes("bootstrap")):
         rest = {"bags": None, "trees": draw(st.integers(1, 3))}
-        rest.update(draw(bag_plans(y, settings, capabilities)))
+        rest.update(bag_plan(draw, y, settings, sometimes))
         settings = rest.pop("settings")
     if task == "classification":
         rest["voting"] = draw(st.sampled_from(votes))
