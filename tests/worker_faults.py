@@ -36,6 +36,16 @@ def running_in_group(leader):
     return found
 
 
+def workers_of(parent):
+    """The rest of its group, without Python's own helper."""
+    others = [pid for pid in running_in_group(parent) if pid != parent]
+    return [
+        pid
+        for pid in others
+        if b"resource_tracker" not in Path(f"/proc/{pid}/cmdline").read_bytes()
+    ]
+
+
 def eventually(condition):
     deadline = time.monotonic() + 30
     while not condition():
@@ -59,8 +69,8 @@ def cause(fault, delay, while_sending):
         ) as child,
     ):
         try:
-            eventually(lambda: len(running_in_group(child.pid)) >= 3)
-            workers = [pid for pid in running_in_group(child.pid) if pid != child.pid]
+            eventually(lambda: len(workers_of(child.pid)) == 2)
+            workers = workers_of(child.pid)
             time.sleep(delay)
             if while_sending:
                 os.kill(child.pid, signal.SIGSTOP)

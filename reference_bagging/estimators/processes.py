@@ -20,6 +20,8 @@ DIED = (
 )
 UNSENDABLE = pickle.PicklingError, AttributeError, TypeError
 STOPS = {signal.SIGINT, signal.SIGTERM}
+# A fork server would outlive the fit, and pass our held-back signals on to the program's processes.
+START_METHODS = {"fork": "fork", "spawn": "spawn", "forkserver": "spawn"}
 
 
 class Worker(NamedTuple):
@@ -42,11 +44,11 @@ def pickled(value: object) -> bytes:
         raise InputError(f"the estimator cannot be sent to another process: {error}") from None
 
 
-def may_start_processes() -> bool:
-    """Not inside another pool's worker that is a daemon, or that starts processes its own way."""
-    method = multiprocessing.get_start_method(allow_none=True)
-    is_usual = method is None or method in multiprocessing.get_all_start_methods()
-    return is_usual and not multiprocessing.current_process().daemon
+def start_method() -> str | None:
+    """None inside another pool's worker that is a daemon, or that starts processes its own way."""
+    chosen = multiprocessing.get_start_method(allow_none=True)
+    method = START_METHODS.get(chosen or multiprocessing.get_all_start_methods()[0])
+    return None if multiprocessing.current_process().daemon else method
 
 
 @contextmanager
@@ -57,7 +59,7 @@ def started(
     workers: list[Worker] = []
     try:
         try:
-            for turn in range(count if count > 1 and may_start_processes() else 0):
+            for turn in range(count if count > 1 and start_method() else 0):
                 with stops_held_back():
                     workers.append(start_one(function, shared, items[turn::count]))
         except (ImportError, OSError):  # as in a browser, or at the limit of processes
@@ -81,11 +83,10 @@ def stops_held_back() -> Iterator[None]:
 
 def start_one(function: Callable[..., Any], shared: Any, items: Sequence[Any]) -> Worker:
     """One running worker."""
-    pipe, its_end = multiprocessing.Pipe(duplex=False)
+    context: Any = multiprocessing.get_context(start_method())
+    pipe, its_end = context.Pipe(duplex=False)
     with its_end:  # once only the worker holds this, its death ends the pipe
-        process = multiprocessing.Process(
-            target=work, args=(function, shared, items, its_end), daemon=True
-        )
+        process = context.Process(target=work, args=(function, shared, items, its_end), daemon=True)
         try:
             process.start()
         except UNSENDABLE:

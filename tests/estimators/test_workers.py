@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import reference_bagging as rb
+from reference_bagging.estimators import processes
 from reference_bagging.estimators.learners import LeastSquares
 
 from .. import worker_faults
@@ -40,10 +41,25 @@ def test_a_spawning_executor_gives_the_same_bits():
         assert results(executor=pool) == results()
 
 
-def test_n_jobs_under_the_spawn_start_method():
-    code = "import multiprocessing as m; m.set_start_method('spawn'); from reference_bagging.cli.main import main; main()"  # noqa: E501
+@pytest.mark.parametrize("method", processes.START_METHODS)
+def test_n_jobs_under_every_start_method(method):
+    code = f"import multiprocessing as m; m.set_start_method({method!r}); from reference_bagging.cli.main import main; main()"  # noqa: E501
     job = ["fit", DATA / "carseats.csv", "--target", "Sales", "--trees", 4, "--json"]
     assert run(sys.executable, "-c", code, *job, "--jobs", 2).stdout == run(*COMMAND, *job).stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="has no signal masks")
+def test_the_programs_later_processes_can_still_be_stopped():
+    code = """
+import multiprocessing, signal, reference_bagging as rb
+multiprocessing.set_start_method("forkserver")
+rb.BaggingRegressor(n_estimators=4, n_jobs=2).fit([[1], [2]], [1.5, 2.5])
+pool = multiprocessing.Pool(1)
+print(len(pool.apply(signal.pthread_sigmask, (signal.SIG_BLOCK, []))))
+pool.close()
+pool.join()
+"""
+    assert run(sys.executable, "-c", code).stdout == "0\n"
 
 
 def test_data_travels_once_a_batch():
@@ -83,7 +99,7 @@ def test_where_no_process_can_start_the_fit_stays_in_this_one(refusal, monkeypat
     def refuse(_):
         raise refusal
 
-    monkeypatch.setattr(multiprocessing.Process, "start", refuse)
+    monkeypatch.setattr(multiprocessing.process.BaseProcess, "start", refuse)
     assert results(n_jobs=2) == results()
 
 
