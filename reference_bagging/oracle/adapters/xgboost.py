@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from math import exp, log
 from typing import Any
 
@@ -22,7 +22,8 @@ from .common import (
     version_of,
 )
 from .gradients import LINK, Step, forest_targets
-from .probe import BLOCK, Leaves, recovered_bags, with_bags
+from .probe import with_bags
+from .xgboost_probe import bags_of, leaves_of, trees_of
 
 MODELLED: dict[str, Sequence[Any]] = {
     "booster": ["gbtree"],
@@ -59,7 +60,7 @@ def xgboost_dumps(model: Foreign, X: Any, y: Any, each: Listing = listed) -> lis
     edges = [cuts[int(starts[j]) + 1 : int(starts[j + 1])].tolist() for j in range(p)]
     steps = first_steps(given, n_forests)
     sizes = [round(t["sum_hessian"][0] / steps[b // n_trees].hessian) for b, t in enumerate(trees)]
-    bags, sampling = bags_of(given, len(rows), sizes, n_forests)
+    bags, sampling = bags_of(given, len(rows), trees, sizes, n_forests)
 
     def dump(label: int, targets: list[float]) -> Json:
         step, part = steps[label], slice(label * n_trees, (label + 1) * n_trees)
@@ -80,20 +81,6 @@ def xgboost_dumps(model: Foreign, X: Any, y: Any, each: Listing = listed) -> lis
         return with_bags(plain, bags and bags[part], sampling, each)
 
     return list(map(dump, range(n_forests), forest_targets(y, len(rows), classes, n_forests)))
-
-
-def leaves_of(config: Json) -> Json:
-    """Every setting in the nested configuration, by its own name."""
-    found = {}
-    for name, value in config.items():
-        found.update(leaves_of(value) if isinstance(value, dict) else {name: value})
-    return found
-
-
-def trees_of(booster: Any) -> list[Json]:
-    """The trees, class by class, as XGBoost's own arrays."""
-    learner = json.loads(booster.save_raw("json"))["learner"]
-    return list(learner["gradient_booster"]["model"]["trees"])
 
 
 def first_steps(given: Json, n_forests: int) -> list[Step]:
@@ -142,25 +129,3 @@ def tree_arrays(tree: Json, step: Step, n_trees: int, counted: bool) -> Json:
         if counted
         else None,
     }
-
-
-def bags_of(
-    given: Json, n: int, sizes: list[int], n_forests: int
-) -> tuple[Sequence[Any] | None, Json]:
-    """The bags, and how they were drawn: a coin for each row."""
-    if (rate := float(given["subsample"])) == 1:
-        return [[1] * n] * len(sizes) if set(sizes) == {n} else None, {"sampling": "given"}
-    xgboost, numpy = sys.modules["xgboost"], sys.modules["numpy"]
-    names = "subsample", "seed", "seed_per_iteration", "num_parallel_tree", "nthread"
-    settings = {name: given[name] for name in names}
-    settings.update(eta=1, reg_lambda=0, max_depth=0, max_bin=8 * BLOCK, base_score=BLOCK / 2)
-    n_trees = len(sizes) // n_forests
-
-    def fit(numbers: list[float]) -> Iterator[Leaves]:
-        column = numpy.array(numbers).reshape(-1, 1)
-        data = xgboost.DMatrix(column, column.repeat(n_forests, axis=1))  # a target for each class
-        for tree in trees_of(xgboost.train(settings, data, 1)):
-            nodes = zip(tree["left_children"], tree["split_conditions"], tree["sum_hessian"])
-            yield [(BLOCK / 2 + n_trees * v, size) for left, v, size in nodes if left < 0 and size]
-
-    return recovered_bags(n, sizes, fit), {"sampling": "coin flips", "rate": rate}
