@@ -45,9 +45,11 @@ TABLES = [
     ("digits", True, digits),
     ("cells", True, lambda: modeldata("cells", "class", drop=["case"])),
     ("churn", True, lambda: modeldata("mlc_churn", "churn")),
+    ("concrete", False, lambda: modeldata("concrete", "compressive_strength")),
+    ("credit", True, lambda: modeldata("credit_data", "Status")),
 ]
 # The engine was not tuned on these, so they show what to expect of a new table.
 HELD_OUT = [
-    ("concrete", False, lambda: modeldata("concrete", "compressive_strength")),
-    ("credit", True, lambda: modeldata("credit_data", "Status")),
+    ("Sacramento", False, lambda: modeldata("Sacramento", "price")),
+    ("computing jobs", True, lambda: modeldata("hpc_data", "class")),
 ]
