@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import accumulate, compress
-from math import dist, hypot, inf
+from math import dist, hypot, inf, sqrt
 from operator import itemgetter, sub
 from typing import Any
 
-from .blocks import EVERY_BYTE, Block, Rows
+from .blocks import Block, Rows
 from .measures import DRAWS, LANE, Entropy, Gini, Measure
-from .scans import Contender, Lines, Node, entropy_terms
-from .tracks import Track
+from .scans import Contender, Lines, entropy_terms
+from .tracks import Prepared
 
-FEWEST_ROWS = 200
+FEW_PLACES = 32  # so many are always quick enough to judge
 STRIDE = 16
 MOST_LISTED = 5000  # a longer order keeps only every STRIDE-th running total
 ROWS_A_STEP = 20  # to judge one place costs as much as sliding a cut past so many rows
@@ -37,23 +37,15 @@ class RunningTotals:
         return sum(map(self.total_of, rest), self.kept[place // STRIDE])
 
 
-def runs_by_value(block: Block, rows: Rows, tracks: dict[int, Track], total: int) -> list[Run]:
-    """[by-value] A run with a place before each value, found with no sorting."""
-    ids, totals = block.ids, block.totals
-    pairs = [(ids[row], totals[row]) for row in rows]
-    runs: list[Run] = []
-    for place, track in tracks.items():
-        ranks, last = track.ranks, len(track.values) - 1
-        sums = [0] * last
-        for row, each in pairs:
-            if ranks[row] != last:
-                sums[ranks[row]] += each
-        order, parts = list(compress(range(last), sums)), [0, *accumulate(filter(None, sums))]
-        if parts[-1] != total:
-            order.append(last)
-        if len(order) > 1:
-            runs.append((place, parts, order, EVERY_BYTE))
-    return runs
+def runs_by_value(prepared: Prepared, track: int, pick: Any, totals: Sequence[int]) -> list[Run]:
+    """[by-value] The run with a place before each value of the picked rows, if they have two."""
+    sums = [0] * len(prepared.tracks[track].values)
+    for rank, each in zip(pick(prepared.ranks[track]), totals):
+        sums[rank] += each
+    order = list(compress(prepared.numbers, sums))
+    if len(order) < 2:
+        return []
+    return [(track, [0, *accumulate(filter(None, sums))], order, prepared.numbers)]
 
 
 def numbers_judge(total: int, shift: int) -> Judge:
@@ -68,9 +60,10 @@ def numbers_judge(total: int, shift: int) -> Judge:
     return lambda part: (rss(part), rss(total - part)), rss(total), rss(total) * 2.0**-48
 
 
-def classes_judge(measure: Gini, total: int, counts: Sequence[int]) -> Judge:
+def classes_judge(measure: Gini, total: int) -> Judge:
     """[stretch-bound] The Gini impurities or entropies of totals, in floats."""
     draws, unpack, length = total & DRAWS, measure.reader.unpack, measure.reader.size
+    counts = measure.counts(total)
     most = max(counts)
     shift, float_counts = LANE * (counts.index(most) + 1), tuple(map(float, counts))
 
@@ -97,42 +90,57 @@ def classes_judge(measure: Gini, total: int, counts: Sequence[int]) -> Judge:
 
 
 def halving_screen(
-    runs: list[Run], total: int, judge: Judge, fewest: float, patience: float = inf
+    runs: list[Run], total: int, judge: Judge, fewest: float, patience: float, bends: bool
 ) -> list[Contender] | None:
-    """[stretch-bound] The cuts that may leave the least impurity.
+    """[stretch-bound] [chord-bound] The cuts that may leave the least impurity.
 
-    None if the first cuts gain so little that each run would take over `patience` steps.
+    None if the first cuts gain less than the node's impurity over `patience`.
     """
     sides, impurity, slack = judge
-    stretches: list[Any] = [(run, 0, len(run[2]), 0.0, 0.0) for run in runs]
-    bar, most, passed, depth = inf, (total & DRAWS) - fewest, [], 0
+    draws, whole = total & DRAWS, impurity + slack
+    ends = (0.0, impurity, 0, 0.0, 0.0), (impurity, 0.0, draws, 0.0, 0.0)
+    stretches: list[Any] = [(run, 0, len(run[2]), *ends) for run in runs]
+    bar, reach, most, passed, depth = inf, 0.0, draws - fewest, [], 0
     while stretches:
         if (depth := depth + 1) == 3 and impurity > patience * max(impurity - bar, slack):
             return None
         halves = []
-        for run, start, stop, left_at_start, right_at_stop in stretches:
-            if left_at_start + right_at_stop > bar:
+        for run, start, stop, first, last in stretches:
+            left_a, _, size_a, root_a, gap_a = first
+            left_b, right_b, size_b, root_b, gap_b = last
+            if left_a + right_b > bar:
+                continue
+            if (
+                bends
+                and (short := reach * root_a - gap_a) > 0.0
+                and 3.99 * short * (reach * root_b - gap_b)
+                > draws * (size_b - size_a) * (left_b - left_a + slack)
+            ):
                 continue
             track, parts, order, ranks = run
             middle = (start + stop) // 2
             part, below, above = parts[middle], ranks[order[middle - 1]], ranks[order[middle]]
             left, right = sides(part)
-            if left + right <= bar and below != above and fewest <= part & DRAWS <= most:
+            size = part & DRAWS
+            if left + right <= bar and below != above and fewest <= size <= most:
                 passed.append((left + right, (part, track, below, above, None)))
                 bar = left + right + slack
-            if left_at_start + right <= bar and ranks[order[start]] != below:
-                halves.append((run, start, middle, left_at_start, right))
-            if left + right_at_stop <= bar and ranks[order[stop - 1]] != above:
-                halves.append((run, middle, stop, left, right_at_stop))
+                reach = sqrt(max(0.0, impurity - bar))
+            root = bends and sqrt(size * (draws - size))
+            here = left, right, size, root, bends and root * sqrt(whole - left - right)
+            if left_a + right <= bar and ranks[order[start]] != below:
+                halves.append((run, start, middle, first, here))
+            if left + right_b <= bar and ranks[order[stop - 1]] != above:
+                halves.append((run, middle, stop, here, last))
         stretches = halves
     return [found for estimate, found in passed if estimate <= bar]
 
 
 class Halver:
-    """The halving screen for one tree's large nodes. For numbers, its totals also hold w y^2."""
+    """The halving screen for one tree's larger nodes. For numbers, its totals also hold w y^2."""
 
-    def __init__(self, measure: Measure, block: Block, rows: list[int]) -> None:
-        self.measure, self.totals, self.shift = measure, block.totals, 0
+    def __init__(self, prepared: Prepared, measure: Measure, block: Block, rows: list[int]) -> None:
+        self.prepared, self.measure, self.totals, self.shift = prepared, measure, block.totals, 0
         if not isinstance(measure, Gini):
             units, self.totals = measure.units, block.totals.copy()
             self.shift = max(abs(units[rows[0]]), abs(units[rows[-1]])).bit_length() + LANE + 1
@@ -140,22 +148,31 @@ class Halver:
                 self.totals[row] += (self.totals[row] >> LANE) * (units[row] >> LANE) << self.shift
 
     def screen(
-        self, node: Node, lines: Lines, total: int, counts: Sequence[int]
+        self, block: Block, rows: Rows, lines: Lines, by_value: Sequence[int], total: int
     ) -> list[Contender] | None:
-        """[stretch-bound] The contenders along these lines; None if a scan would be quicker."""
-        _, rows, ranks, fewest = node
-        runs: list[Run] = []
+        """[stretch-bound] The contenders along these lines, and on these other tracks.
+
+        None if a scan would be quicker.
+        """
+        pick = itemgetter(*(rows if type(rows) is list else itemgetter(*rows)(block.ids)))
+        totals, runs = pick(self.totals), []
+        for track in by_value:
+            runs += runs_by_value(self.prepared, track, pick, totals)
         for track, order in lines:
-            order = order[: len(rows)]  # a stand-in for no rows must go
-            if ranks[track][order[0]] != ranks[track][order[-1]]:
-                runs.append((track, self.running_totals(order), order, ranks[track]))
-        patience = len(rows) / ROWS_A_STEP
+            ranks, order = block.ranks[track], order[: len(rows)]  # a stand-in for no rows must go
+            if ranks[order[0]] != ranks[order[-1]]:
+                runs.append((track, self.running_totals(order), order, ranks))
+        patience, bends = len(rows) / ROWS_A_STEP, not isinstance(self.measure, Entropy)
+        if sum([len(run[2]) for run in runs]) <= max(patience, FEW_PLACES) * len(runs):
+            patience, bends = inf, False  # there are few places to judge in any case
+        elif bends:
+            patience *= patience
         if isinstance(self.measure, Gini):
-            return halving_screen(
-                runs, total, classes_judge(self.measure, total, counts), fewest, patience
-            )
-        total = sum(map(self.totals.__getitem__, rows))
-        found = halving_screen(runs, total, numbers_judge(total, self.shift), fewest, patience)
+            judge = classes_judge(self.measure, total)
+            return halving_screen(runs, total, judge, block.fewest, patience, bends)
+        total = sum(totals)
+        judge = numbers_judge(total, self.shift)
+        found = halving_screen(runs, total, judge, block.fewest, patience, bends)
         return found and [(self.without_squares(each[0]), *each[1:]) for each in found]
 
     def running_totals(self, order: list[int]) -> list[int] | RunningTotals:

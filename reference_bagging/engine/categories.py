@@ -8,8 +8,9 @@ from fractions import Fraction
 from itertools import combinations
 
 from ..core.levels import FEW_LEVELS
+from .blocks import Block, Rows
 from .measures import DRAWS, LANE, Gini, Measure
-from .scans import Contender, Node
+from .scans import Contender
 from .tracks import Prepared, Track
 
 # The total that a cut sends left, and its levels: the first so many of a list of ranks.
@@ -45,10 +46,12 @@ def level_sets(track: Track, by_level: dict[int, int], measure: Measure) -> Iter
             yield part, order, size
 
 
-def level_contenders(node: Node, track: Track, total: int, measure: Measure) -> list[Contender]:
+def level_contenders(
+    block: Block, rows: Rows, track: Track, total: int, measure: Measure
+) -> list[Contender]:
     """[level-cuts] Every allowed cut on a category."""
-    block, rows, _, fewest = node
-    ranks, ids, totals, most = track.ranks, block.ids, block.totals, (total & DRAWS) - fewest
+    ranks, ids, totals, fewest = track.ranks, block.ids, block.totals, block.fewest
+    most = (total & DRAWS) - fewest
     by_level: dict[int, int] = {}
     for row in rows:
         level = ranks[ids[row]]

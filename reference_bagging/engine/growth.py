@@ -11,7 +11,7 @@ from operator import mul
 from typing import Any
 
 from ..core.bootstrap import Bag
-from ..core.cuts import Cut, ThresholdCut
+from ..core.cuts import Cut, ThresholdCut, midpoint
 from ..core.impurity import gini
 from ..core.rules import Rules
 from . import blocks
@@ -22,7 +22,7 @@ from .measures import DRAWS, LANE, Gini, SquaredError
 from .orders import Orders
 from .packed import PackedTree, parts_of
 from .search import Search
-from .small import cut_pair, ideal_split
+from .small import ideal_split
 from .splitting import Split
 from .sums import as_integers
 from .tracks import Prepared
@@ -52,18 +52,11 @@ class Grower:
         depth = len(rows) if rules.max_depth is None else min(rules.max_depth, len(rows))
         self.too_deep = 1 << depth  # the first path at that depth
         self.tree, self.size = PackedTree(2 * len(rows) - 1, prepared.table.n_classes), 1
-        times = cache(mul) if prepared.table.n_classes > 32 else mul  # long totals are shared
-        totals = [*map(times, measure.units, bag), 0]
+        self.arrays, self.X = self.tree.arrays(), prepared.table.X
+        product = cache(mul) if prepared.table.n_classes > 32 else mul  # long totals are shared
+        totals = [*map(product, measure.units, bag), 0]
         weights = [*map({count: float(count) for count in set(bag)}.get, bag), 0.0]
-        block = Block(
-            prepared.numbers,
-            weights,
-            totals,
-            measure.y,
-            prepared.answers,
-            measure.labels,
-            [0] * len(totals),
-        )
+        block = table_block(self.search, [*bag, 0], weights, totals, [0] * len(totals))
         total = sum(totals)
         self.tree.draws[0] = total & DRAWS
         self.roots: list[OpenLeaf] = []
@@ -78,30 +71,51 @@ class Grower:
     def searched(self, leaves: list[OpenLeaf]) -> Iterator[Searched]:
         """The leaves that have a cut still to make. The others are closed, or cut at once."""
         search, block_rows = self.search, blocks.BLOCK_ROWS
-        firsts = first_draws(self.key, [leaf[1] for leaf in leaves], len(search.features))
-        at_once, awkward = search.first_leads and not self.has_budget, search.awkward
-        for (place, path, total, block, rows, orders), (key, first) in zip(leaves, firsts):
+        paths = [leaf[1] for leaf in leaves]
+        draws = first_draws(self.key, paths, len(search.features), search.drawn_ahead)
+        at_once, sorter = search.first_leads and not self.has_budget, search.screens.sorter
+        for (place, path, total, block, rows, orders), draw in zip(leaves, draws):
             n_rows, split = len(rows), None
             if n_rows <= block_rows:
                 if type(rows) is list:
                     (block, rows), orders = renumbered(block, rows), None
-                is_pair = n_rows == 2 and at_once and first not in awkward
-                if is_pair and cut_pair(search, self.tree, place, self.size, block, rows, first):
-                    self.size += 2
+                if n_rows == 2 and at_once and self.cut_pair(place, total, block, rows, draw[1][0]):
                     continue
                 if n_rows <= IDEAL_ROWS:
-                    split = ideal_split(search, block, rows, total, key, first)
+                    split = ideal_split(search, block, rows, total, draw)
             if split is None:
-                orders = search.screens.sorter.inherited(block, rows, orders)
-                split = search.split(block, rows, orders, total, key, first)
+                orders = sorter.inherited(block, rows, orders)
+                split = search.split(block, rows, orders, total, draw)
             if split is None:
                 self.close(place, total)
             else:
                 yield place, path, total, block, split, orders
 
+    def cut_pair(self, place: int, total: int, block: Block, rows: bytes, feature: int) -> bool:
+        """[ideal-cut] If a threshold on this feature parts two rows, make the branch and leaves."""
+        left, right = rows
+        lower, upper = self.X[block.ids[left]][feature], self.X[block.ids[right]][feature]
+        if lower > upper:
+            lower, upper, left, right = upper, lower, right, left
+        if not lower < upper or feature in self.search.unordered:
+            return False
+        tests, numbers, gains, sizes, lefts, rights = self.arrays
+        size, part = self.size, block.totals[left]
+        self.size = size + 2
+        sizes[size] = n_left = part & DRAWS
+        sizes[size + 1] = n_right = sizes[place] - n_left
+        tests[place] = 2 * feature + (n_left >= n_right)
+        gains[place] = self.measure.gain(part, total)
+        lefts[place] = size
+        rights[place] = size + 1
+        numbers[place] = midpoint(lower, upper)
+        numbers[size] = block.answers[left]
+        numbers[size + 1] = block.answers[right]
+        return True
+
     def cut(self, leaves: Iterable[Searched]) -> list[OpenLeaf]:
         """Turn each leaf into a branch with two new leaves, and return those that may go on."""
-        tests, numbers, gains, sizes, lefts, rights = self.tree.arrays()
+        tests, numbers, gains, sizes, lefts, rights = self.arrays
         gain, smallest, too_deep = self.measure.gain, self.smallest, self.too_deep
         children = []
         for place, path, total, block, (test, threshold, part, left, right), orders in leaves:
@@ -158,6 +172,13 @@ class Grower:
             self.close(place, total)
 
 
+def table_block(search: Search, times: Any, weights: Any, totals: Any, scratch: Any) -> Block:
+    """[sort-once] What a large node reads, under the table's own row numbers."""
+    prepared, measure = search.prepared, search.measure
+    columns = times, weights, totals, measure.y, prepared.answers, measure.labels
+    return Block(prepared.numbers, *columns, prepared.ranks, scratch, search.fewest)
+
+
 def grow(prepared: Prepared, bag: Bag, rules: Rules, key: int) -> PackedTree:
     """[grow] core.tree.grow."""
     grower = Grower(prepared, bag, rules, key)
@@ -167,7 +188,7 @@ def grow(prepared: Prepared, bag: Bag, rules: Rules, key: int) -> PackedTree:
             leaves = grower.cut(grower.searched(leaves))
     else:
         grower.cut_best_first(leaves, rules.max_leaf_nodes)
-    for each in grower.tree.arrays():
+    for each in grower.arrays:
         del each[grower.size :]
     return grower.tree
 
@@ -206,8 +227,10 @@ def best_of(
     measure, stand_in = search.measure, prepared.numbers[-1]
     rows = sorted(rows, key=prepared.answers.__getitem__)
     totals = {row: measure.units[row] * bag[row] for row in rows}
-    weights = {stand_in: 0.0, **{row: float(bag[row]) for row in rows}}
-    block = Block(prepared.numbers, weights, totals, measure.y, None, measure.labels, {stand_in: 0})
+    times = {stand_in: 0, **{row: bag[row] for row in rows}}
+    block = table_block(
+        search, times, {row: float(times[row]) for row in times}, totals, {stand_in: 0}
+    )
     total = sum(totals.values())
     found = search.screens.contenders(block, rows, None, total, features)
     if not found:

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from itertools import compress
 from math import inf
 from struct import Struct
 
 from .blocks import Block, Rows
 from .measures import DRAWS
-from .scans import CLOSE, Contender, Node
+from .scans import CLOSE, Contender, factors_for
 from .tracks import Prepared
 
 FEW_VALUES = 8  # an ordered track with more gets no lanes
 MOST_LEVELS = 255
 FEWEST_TRACKS = 3
+ROWS_TO_SUBTRACT = 24  # a smaller node's children are as quick to add up afresh
 MOST_LANES = 2**23  # over all the rows; each takes 8 bytes
 
 
@@ -87,13 +87,30 @@ class Histogram:
         self.rows = [0] * len(block.ids)
         for row in rows:
             point = round((y[row] - self.lowest) * self.scale)
-            self.rows[row] = ladders.rows[row] * (
-                ((point << self.shift) + 1) * int(block.weights[row])
-            )
+            self.rows[row] = ladders.rows[row] * (((point << self.shift) + 1) * block.times[row])
+        # The sums of open nodes. Two nodes with the same first row differ in size.
+        self.known: dict[tuple[int, int], int] = {}
+
+    def summed(self, block: Block, rows: Rows) -> int:
+        """[ladders] The sum over some rows."""
+        ids, ladder_of = block.ids, self.rows
+        return sum([ladder_of[ids[row]] for row in rows])
+
+    def hand_down(self, block: Block, rows: Rows, left: Rows, right: Rows) -> None:
+        """[ladders] Forget a node's sum. Its larger side's is that less the smaller side's."""
+        ids = block.ids
+        whole = self.known.pop((ids[rows[0]], len(rows)), None)
+        if whole and len(rows) > ROWS_TO_SUBTRACT:
+            smaller, larger = (left, right) if len(left) < len(right) else (right, left)
+            part = self.summed(block, smaller)
+            for side, side_sum in (smaller, part), (larger, whole - part):
+                if 2 * len(side) > ROWS_TO_SUBTRACT:
+                    self.known[ids[side[0]], len(side)] = side_sum
 
     def screen(
         self,
-        node: Node,
+        block: Block,
+        rows: Rows,
         tracks: Sequence[int] | None,
         categories: Iterable[int],
         n_draws: int,
@@ -101,25 +118,29 @@ class Histogram:
         floor: float,
     ) -> tuple[list[Contender], list[int]]:
         """[ladders] The contenders on some tracks, or on all; and the categories that may win."""
-        block, rows, _, fewest = node
+        fewest, node = block.fewest, (block.ids[rows[0]], len(rows))
         ladders, shift, scale, draws = self.ladders, self.shift, self.scale, n_draws + 0.0
-        total = sum(map(self.rows.__getitem__, map(block.ids.__getitem__, rows)))
+        total = self.known[node] = self.known.get(node) or self.summed(block, rows)
         lanes = ladders.reader.unpack(total.to_bytes(ladders.reader.size, "little"))
-        places: Iterable[int] = compress(ladders.all_cuts, lanes)
+        places = ladders.all_cuts
         if tracks is not None:
-            places = [place for track in tracks for place in ladders.cuts[track] if lanes[place]]
+            places = [place for track in tracks for place in ladders.cuts[track]]
+            cuts = tuple([lanes[place] for place in places])
+        else:
+            cuts = lanes[: len(places)]
         mask, mean, slack = (1 << shift) - 1, (mean - self.lowest) * scale, draws * 2.0**26
-        bar, most, passed = floor * scale * scale * CLOSE - slack, draws - fewest, []
-        for place in places:
-            lane = lanes[place]
-            size = (lane & mask) + 0.0
+        bar, passed, factors = (
+            floor * scale * scale * CLOSE - slack,
+            [],
+            factors_for(n_draws, fewest),
+        )
+        for lane in set(cuts):
+            size = lane & mask
             gap = (lane >> shift) - mean * size
-            if gap * gap > bar * size * (draws - size) and fewest <= size <= most:
-                track, rank = ladders.steps[place]
-                if not rank or lanes[place - 1] != lane:  # or else no row here has this rank
-                    estimate = gap * gap / (size * (draws - size))
-                    passed.append((estimate, track, rank))
-                    bar = estimate * CLOSE - slack
+            if gap * gap * factors[size] > bar:
+                estimate = gap * gap * factors[size]
+                passed.append((estimate, lane))
+                bar = estimate * CLOSE - slack
         bests = []
         for track in categories:
             best = inf
@@ -128,14 +149,20 @@ class Histogram:
                 if best > bar and fewest == 1.0:  # with a limit, that cut may not be allowed
                     bar = best * CLOSE - slack
             bests.append((best, track))
-        found = [cut_after(node, track, rank) for best, track, rank in passed if best >= bar]
+        found = []
+        for estimate, lane in passed:
+            at = -1
+            for _ in range(cuts.count(lane) if estimate >= bar else 0):
+                at = cuts.index(lane, at + 1)
+                track, rank = ladders.steps[places[at]]
+                if not rank or cuts[at - 1] != lane:  # or else no row here has this rank
+                    found.append(cut_after(block, rows, track, rank))
         return found, [track for best, track in bests if best >= bar]
 
 
-def cut_after(node: Node, track: int, below: int) -> Contender:
+def cut_after(block: Block, rows: Rows, track: int, below: int) -> Contender:
     """[ladders] The cut after a rank that some row has, with its exact total."""
-    block, rows, all_ranks, _ = node
-    ranks, ids, totals, part, above = all_ranks[track], block.ids, block.totals, 0, DRAWS
+    ranks, ids, totals, part, above = block.ranks[track], block.ids, block.totals, 0, DRAWS
     for row in rows:
         rank = ranks[ids[row]]
         if rank <= below:

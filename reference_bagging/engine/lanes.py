@@ -1,26 +1,27 @@
-"""The screen for a node of a block, on all its cuts at once, as 16-bit lanes of one integer.
+"""The screen for a node of a block, on all its cuts at once, as lanes of one integer.
 
-Lane i stands for the cut after the i-th row of all the node's orders laid end to end. Each cut
-gets a one-byte *score*, the logarithm of a bound on its gain, and only high scores are visited.
+The node's orders are laid end to end, with a SEPARATOR between. Lane i stands for the cut just
+before place i. Each cut gets a one-byte *score*, the logarithm of a bound on its gain, and only
+high scores are visited.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from math import ceil, hypot, log2, sqrt
-from struct import pack
-from typing import Optional
+from struct import Struct
+from typing import Any, Optional
 
-from .blocks import EVERY_BYTE
-from .scans import Estimate, Lines, Node
+from .blocks import SEPARATOR, Block
+from .scans import Contender
 
 ZERO = 2**15  # a lane holds a gap plus this
 MOST_DRAWS = 1023
 MOST_CLASSES = 8
 STEPS = 16  # a score counts so many steps for each doubling
 SMALLEST_GAP = 384
-# The score of a gap, by its lane's high byte. It allows for an error of 128.
+# The score of a gap, by its high byte. It allows for an error of 128.
 GAP_SCORES = bytes(
     ceil(STEPS * log2((256 * max(128 - high, high - 127) + 128) / SMALLEST_GAP))
     for high in range(256)
@@ -29,9 +30,17 @@ GAP_SCORES = bytes(
 HYPOT_SCORES = bytes(ceil(STEPS * log2(hypot(1, 2 ** (step / STEPS)))) for step in range(-128, 128))
 # The most that gap / sqrt(N_L N_R) can be with each score.
 REACH = [2 ** (score / STEPS) * SMALLEST_GAP / 256 * 1.001 for score in range(256)]
+FALLING = bytes(reversed(range(256)))
+IS_SEPARATOR = bytes(255) + b"\1"
 
-Screened = Optional[tuple[list[Estimate], float]]  # with a lower bound on the best estimate
-from_bytes = int.from_bytes
+WRITERS = [Struct(f">{n_rows + 1}I").pack for n_rows in range(256)]
+# The bytes in a lane, the lane of an empty side, what to divide by, and how to read size and gap.
+NARROW = 3, b"\0\x80\0", 2**24 - 1, Struct(">BH").unpack_from
+WIDE = 4, b"\0\0\x80\0", 2**32 - 1, Struct(">HH").unpack_from
+
+Screened = Optional[tuple[list[Contender], float]]  # with a lower bound on the best estimate
+Reader = Callable[[Any, int], tuple[Any, ...]]
+from_bytes, maketrans = int.from_bytes, bytes.maketrans
 
 
 @lru_cache(maxsize=1024)
@@ -44,111 +53,108 @@ def size_scores(draws: int, fewest: float) -> tuple[int, bytes]:
     return shift, bytes(scores)
 
 
-def lane_patterns(n_rows: int, n_orders: int) -> tuple[int, int]:
-    """[lane-screen] ZERO in every lane, and 1 in the last lane of each order."""
-    zeros, ends = b"\0\x80" * n_rows, b"\1\0".rjust(2 * n_rows, b"\0")
-    return from_bytes(zeros * n_orders, "little"), from_bytes(ends * n_orders, "little")
-
-
-short_lane_patterns = lru_cache(maxsize=1024)(lane_patterns)
-
-
-def laid_out(lines: Lines, n_rows: int) -> tuple[bytes, int, int]:
-    """[lane-screen] The orders end to end with a row in each lane, and their lane_patterns."""
-    wide = b"".join([order for _, order in lines]).decode("latin-1").encode("utf-16-le")
-    zeros, ends = (short_lane_patterns if len(wide) < 8192 else lane_patterns)(n_rows, len(lines))
-    return wide, zeros, ends
-
-
-def screen_numbers(node: Node, lines: Lines, draws: int, mean: float) -> Screened:
+def screen_numbers(
+    block: Block, rows: bytes, tracks: Sequence[int], laid: bytes, draws: int, mean: float
+) -> Screened:
     """[lane-screen] As scans.scan_numbers; None if y cannot be rounded safely to 16 bits."""
-    block, rows, _, _ = node
     y, weights, n_rows = block.y, block.weights, len(rows)
-    centred = [(y[row] - mean) * weights[row] for row in rows]
-    spread = sum(map(abs, centred))
-    if spread <= abs(mean) * 2.0**-20 + 2.0**-400:
+    below, above, blur = mean - y[rows[0]], y[rows[-1]] - mean, abs(mean) * 2.0**-20 + 2.0**-400
+    if below < blur or above < blur:
         return None
-    scale = 64000 / spread
-    steps = [int(value * scale + 32768.5) for value in centred]
-    written = pack(f"<{n_rows}H", *steps)
-    wide, zeros, ends = laid_out(lines, n_rows)
-    lanes = from_bytes(wide.translate(bytes.maketrans(rows, written[::2])), "little")
-    lanes += from_bytes(wide.translate(bytes.maketrans(rows, written[1::2])), "little") << 8
-    # Steps that add up to 0 over each order turn into running sums by one division.
-    gaps = (zeros + ends * (sum(steps) - ZERO * n_rows) - lanes) // 0xFFFF + zeros
-    sizes = (ends * draws - from_bytes(wide.translate(block.weight_table), "little")) // 0xFFFF
-    found, bar = leaders(node, lines, draws, sizes, [gaps], n_rows / 2 + 1)
+    scale = 32000.0 * (below + above) / (below * above * draws)
+    shift, by_size = size_scores(draws, block.fewest)
+    width, empty, modulus, read = WIDE if shift else NARROW
+    offset = (2 ** (24 - shift) if shift else 65536.0) - mean * scale
+    steps = [int((y[row] * scale + offset) * weights[row] + 0.5) for row in rows]
+    written, keys = WRITERS[n_rows](*steps, modulus - sum(steps)), rows + SEPARATOR
+    lanes = bytearray(empty) * (len(laid) + 1)
+    for byte in range(width):
+        lanes[width + byte :: width] = laid.translate(
+            maketrans(keys, written[byte - width + 4 :: 4])
+        )
+    sums = (from_bytes(lanes, "big") // modulus).to_bytes(width * len(laid), "big")
+    scores = from_bytes(sums[::width].translate(by_size), "big")
+    scores += from_bytes(sums[width - 2 :: width].translate(GAP_SCORES), "big")
+    cuts = scores.to_bytes(len(laid), "big"), read, sums, width, shift and 8 - shift
+    found, bar = leaders(block, n_rows, tracks, laid, draws, cuts, n_rows / 2 + 1.0)
     return found, (bar / scale) ** 2
 
 
-def screen_classes(node: Node, lines: Lines, draws: int, counts: Sequence[int]) -> Screened:
-    """[lane-screen] As scans.scan_gini or, for two classes, scans.scan_numbers."""
-    block, rows, _, _ = node
-    present = [(label, count) for label, count in enumerate(counts) if count]
+def screen_classes(
+    block: Block, rows: bytes, tracks: Sequence[int], laid: bytes, counts: Sequence[int]
+) -> Screened:
+    """[lane-screen] As scans.scan_gini; None if a gap might not fit in 16 bits."""
+    present, draws = [(label, count) for label, count in enumerate(counts) if count], sum(counts)
     factor = (ZERO - 1) // max([count * (draws - count) for _, count in present])
-    if not factor or len(present) > MOST_CLASSES:
+    if not factor or len(present) > MOST_CLASSES or not block.draws_table():
         return None
-    wide, zeros, ends = laid_out(lines, len(rows))
-    sizes = (ends * draws - from_bytes(wide.translate(block.weight_table), "little")) // 0xFFFF
-    gaps = []
+    wide, length = laid.decode("latin-1").encode("utf-16-be"), 2 * len(laid)
+    weights = from_bytes(wide.translate(block.draws_table()), "big")
+    sizes = (weights - from_bytes(wide.translate(IS_SEPARATOR), "big") * draws) // 0xFFFF
+    start, gaps = ZERO << 8 * length, []
     for label, count in present[1:]:
-        lanes = from_bytes(wide.translate(block.class_table(label)), "little")
-        before = (ends * count - lanes) // 0xFFFF
-        gaps.append(before * (draws * factor) - sizes * (count * factor) + zeros)
-    if len(gaps) > 1:  # the gaps of all the classes add up to 0
-        gaps.append(zeros * len(present) - sum(gaps))
-    found, bar = leaders(node, lines, draws, sizes, gaps, 2.0**-20)
-    if len(gaps) == 1:  # the floor is for y, which is the class's number
-        bar *= present[1][0] - present[0][0]
+        own = from_bytes(wide.translate(block.draws_table(label)), "big")
+        gaps.append((own * (draws * factor) - weights * (count * factor) + start) // 0xFFFF)
+    gaps.append(
+        from_bytes(b"\x80\0" * len(laid), "big") * len(present) - sum(gaps)
+    )  # they sum to 0
+    size_bytes, *gap_bytes = [lanes.to_bytes(length, "big") for lanes in (sizes, *gaps)]
+
+    def read(_: None, at: int) -> tuple[int, float]:
+        gap = hypot(*[256 * lanes[at] + lanes[at + 1] - ZERO for lanes in gap_bytes])
+        return 256 * size_bytes[at] + size_bytes[at + 1], ZERO + gap
+
+    shift, by_size = size_scores(draws, block.fewest)
+    coarse = (sizes >> shift).to_bytes(length, "big") if shift else size_bytes
+    scores = from_bytes(coarse[1::2].translate(by_size), "big") + length_scores(gap_bytes)
+    cuts = scores.to_bytes(len(laid), "big"), read, None, 2, 0
+    found, bar = leaders(block, len(rows), tracks, laid, draws, cuts, 2.0**-20)
     return found, (bar / (draws * factor)) ** 2
 
 
-def scores_of(gaps: list[bytes], sizes: int, draws: int, fewest: float) -> bytes:
-    """[lane-screen] For each cut, a score of at least (the length of its gaps) / sqrt(N_L N_R)."""
+def length_scores(gaps: list[bytes]) -> int:
+    """[lane-screen] For each cut, a byte that scores the length of its vector of gaps."""
     count = len(gaps[0]) // 2
-    scores = [from_bytes(lanes[1::2].translate(GAP_SCORES), "little") for lanes in gaps]
-    if len(scores) > 1:
-        middle = from_bytes(b"\x80" * count, "little")
-        while len(scores) > 1:  # pair by pair, so that few roundings pile up
-            first, second, *scores = scores
-            rise = (middle + second - first).to_bytes(count, "little").translate(HYPOT_SCORES)
-            scores.append(first + from_bytes(rise, "little"))
-    shift, table = size_scores(draws, fewest)
-    by_size = (sizes >> shift).to_bytes(2 * count, "little")[::2].translate(table)
-    return (scores[0] + from_bytes(by_size, "little")).to_bytes(count, "little")
+    scores = [from_bytes(lanes[::2].translate(GAP_SCORES), "big") for lanes in gaps]
+    middle = from_bytes(b"\x80" * count, "big")
+    while len(scores) > 1:  # pair by pair, so that few roundings pile up
+        first, second, *scores = scores
+        rise = (middle + second - first).to_bytes(count, "big").translate(HYPOT_SCORES)
+        scores.append(first + from_bytes(rise, "big"))
+    return scores[0]
 
 
 def leaders(
-    node: Node, lines: Lines, draws: int, size_lanes: int, gap_lanes: list[int], error: float
-) -> tuple[list[Estimate], float]:
+    block: Block,
+    n_rows: int,
+    tracks: Sequence[int],
+    laid: bytes,
+    draws: int,
+    cuts: tuple[bytes, Reader, Any, int, int],
+    error: float,
+) -> tuple[list[Contender], float]:
     """[lane-screen] Visit the cuts from the highest score down, while one could still win."""
-    block, rows, ranks, fewest = node
-    ids, n_rows, most = block.ids, len(rows), draws - fewest
-    length = 2 * n_rows * len(lines)
-    gaps = [lanes.to_bytes(length, "little") for lanes in gap_lanes]
-    scores = scores_of(gaps, size_lanes, draws, fewest)
-    sizes, first = size_lanes.to_bytes(length, "little"), gaps[0]
-    bar, passed = 0.0, []
-    for score in reversed(EVERY_BYTE.translate(None, EVERY_BYTE.translate(None, scores))):
+    scores, read, sums, width, spare_bits = cuts
+    ids, ranks, fewest = block.ids, block.ranks, block.fewest
+    stride, bar, passed = n_rows + 1, 0.0, []
+    for score in FALLING.translate(None, FALLING.translate(None, scores)):
         if REACH[score] < bar:
             break
         at = -1
         while (at := scores.find(score, at + 1)) >= 0:
-            track, order = lines[at // n_rows]
-            place, rank = at % n_rows + 1, ranks[track]
-            if place == n_rows or rank[ids[order[place]]] == rank[ids[order[place - 1]]]:
-                continue
-            low = 2 * at
-            size = sizes[low] + 256 * sizes[low + 1]
-            if fewest <= size <= most:
-                if len(gaps) == 1:
-                    gap: float = abs(first[low] + 256 * first[low + 1] - ZERO)
-                else:
-                    gap = hypot(*[lanes[low] + 256 * lanes[low + 1] - ZERO for lanes in gaps])
-                root = sqrt(size * (draws - size))
-                if gap + error >= bar * root:
-                    passed.append((at, (gap + error) / root, track, order, order[place]))
+            rank = ranks[tracks[at // stride]]
+            if 0 < at % stride < n_rows and rank[ids[laid[at]]] != rank[ids[laid[at - 1]]]:
+                size, gap = read(sums, width * at)
+                size >>= spare_bits
+                root, gap = sqrt(size * (draws - size)), abs(gap - 32768.0)
+                if gap + error >= bar * root and fewest <= size <= draws - fewest:
+                    passed.append((at, (gap + error) / root))
                     if gap - error > bar * root:
                         bar = (gap - error) / root
-    passed.sort()
-    return [found[1:] for found in passed if found[1] >= bar], bar
+    found, total_of = [], block.totals.__getitem__
+    for at, most in passed:
+        if most >= bar:
+            track, first = tracks[at // stride], laid[at - at % stride : at]
+            below, above = ranks[track][ids[first[-1]]], ranks[track][ids[laid[at]]]
+            found.append((sum(map(total_of, first)), track, below, above, first))
+    return found, bar

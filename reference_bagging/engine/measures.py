@@ -35,6 +35,10 @@ class Measure:
         """The gain of cutting `part` from `total`, as a numerator and a denominator."""
         raise NotImplementedError
 
+    def mean(self, total: int) -> float | None:
+        """The mean of the screens' y; None unless one number can stand for a target."""
+        return None
+
     def gain(self, part: int, total: int) -> float:
         """The gain as a tree reports it."""
         return quotient(*self.ratio(part, total))
@@ -63,6 +67,10 @@ class SquaredError(Measure):
         gap = part * draws - total * size
         return gap * gap, size * (draws - size) * draws * self.gain_unit
 
+    def mean(self, total: int) -> float:
+        draws = total & DRAWS
+        return ((total >> LANE) - self.median * draws) / (self.scale * draws)
+
     def gain(self, part: int, total: int) -> float:
         size, draws = part & DRAWS, total & DRAWS  # `ratio` again, since every branch comes here
         gap = part * draws - total * size >> LANE
@@ -84,17 +92,36 @@ class Gini(Measure):
         """The draws of each class."""
         return self.reader.unpack(total.to_bytes(self.reader.size, "little"))
 
+    def mean(self, total: int) -> float | None:
+        high = total.bit_length() - 1 & -LANE  # where the highest class is counted
+        n_high, draws = total >> high, total & DRAWS
+        rest = total - (n_high << high)
+        low = rest.bit_length() - 1 & -LANE
+        if n_high + (rest >> low) < draws:
+            return None
+        return (n_high * high + (draws - n_high) * low) / (LANE * draws) - 1.0
+
     def ratio(self, part: int, total: int) -> tuple[int, int]:
         size, draws = part & DRAWS, total & DRAWS
+        if self.n_classes == 2:
+            gap = (part >> 2 * LANE) * draws - (total >> 2 * LANE) * size
+            return 2 * gap * gap, size * (draws - size) * draws
         squares, counts = 0, self.counts(total)
         for some, every in zip(compress(self.counts(part), counts), filter(None, counts)):
             gap = some * draws - every * size
             squares += gap * gap
         return squares, size * (draws - size) * draws
 
+    def gain(self, part: int, total: int) -> float:
+        numerator, denominator = self.ratio(part, total)
+        return numerator / denominator
+
 
 class Entropy(Gini):
     doubt = 2.0**-60
+
+    def mean(self, total: int) -> None:
+        return None
 
     def signed_counts(self, part: int, total: int) -> tuple[list[int], list[int]]:
         """The counts c whose c log c a gain adds, and those whose c log c it takes away."""

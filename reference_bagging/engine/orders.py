@@ -3,71 +3,80 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
+from operator import itemgetter
 from typing import Any
 
-from .blocks import BLOCK_NUMBERS, Block, Rows
+from .blocks import BLOCK_NUMBERS, SEPARATOR, Block, Rows
 from .scans import Lines
 from .tracks import Prepared
 
 KEEP_LISTS = 2  # a large node that draws at most one feature in so many sorts its rows afresh
-KEEP_BYTES = 5  # a node of a block that draws still fewer narrows those features' orders alone
-SOME_VALUES = 32  # a track with at most so many is seldom wanted in order
+SORT_BLOCK = 6  # a node that has one in so many of its block's rows sorts them all, for later nodes
 
-SEPARATOR = b"\xff"
-Orders = Any  # for the kept tracks: a list for each, or bytes with a SEPARATOR between; or None
+Orders = Any  # for the kept tracks: a dict of lists, or bytes with a SEPARATOR between; or None
 
 
 class Sorter:
-    """The orders of one tree, whose nodes each draw m features."""
+    """The orders of one tree."""
 
-    def __init__(self, prepared: Prepared, m: int) -> None:
-        self.tracks = prepared.tracks
-        self.keeps_lists = m * KEEP_LISTS > len(prepared.features)
-        self.keeps_bytes = m * KEEP_BYTES >= len(prepared.features)
-        self.kept: list[int] = []
+    def __init__(self, prepared: Prepared) -> None:
+        self.prepared, self.tracks = prepared, prepared.tracks
+        self.in_lists: list[int] = []  # the tracks whose orders large nodes hand down
+        self.in_bytes: list[int] = []  # and those that the nodes of a block do
         self.marks: list[bool] = []
 
-    def keep(self, tracks: list[int], n_rows: int) -> None:
-        """Hand these tracks' orders down the tree."""
-        self.kept = tracks
-        self.marks = [False] * n_rows + [True]  # the stand-in is in every node
+    def keep(self, dense: list[int], sparse: list[int], m: int) -> None:
+        """Hand these tracks' orders down the tree, if nodes that draw m features use enough."""
+        prepared = self.prepared
+        if m * KEEP_LISTS > len(prepared.features):
+            self.in_lists = dense + sparse
+            self.marks = [False] * len(prepared.table.y) + [True]  # the stand-in is in every node
+        if m == len(prepared.features) and not prepared.second_track:
+            self.in_bytes = dense
 
     def inherited(self, block: Block, rows: Rows, orders: Orders) -> Orders:
         """[sort-once] [byte-rows] A node's orders, from an ancestor's; None if none are kept."""
         if type(rows) is bytes:
-            if orders is None:
-                if not self.keeps_bytes or not self.kept:
-                    return None
-                orders = SEPARATOR.join([block.order(j, self.tracks[j]) for j in self.kept])
-            return orders.translate(None, BLOCK_NUMBERS.translate(None, rows))
-        if not self.keeps_lists:
+            if orders:
+                return orders.translate(None, BLOCK_NUMBERS.translate(None, rows))
+            return self.laid_out(block, rows, self.in_bytes) if self.in_bytes else None
+        if not self.in_lists:
             return None
-        marks, orders = self.marks, orders or [self.tracks[j].order for j in self.kept]
+        marks, orders = self.marks, orders or {j: self.prepared.order(j) for j in self.in_lists}
         for row in rows:
             marks[row] = True
-        orders = [[row for row in order if marks[row]] for order in orders]
+        orders = {j: [row for row in order if marks[row]] for j, order in orders.items()}
         for row in rows:
             marks[row] = False
         return orders
 
-    def lines(self, block: Block, rows: Rows, orders: Orders, tracks: Sequence[int]) -> Lines:
-        """Some tracks, each with the node's rows in its order."""
-        if orders:
-            pieces = orders.split(SEPARATOR) if type(orders) is bytes else orders
-            if tracks is self.kept:
-                return list(zip(tracks, pieces))
-            if len(self.kept) < len(self.tracks):
-                pieces = dict(zip(self.kept, pieces))
-            return [(j, pieces[j]) for j in tracks]
-        if type(rows) is list:
-            return [(j, self.tracks[j].sorted_rows(rows)) for j in tracks]
-        absent = BLOCK_NUMBERS.translate(None, rows)
-        return [(j, self.block_order(block, rows, absent, j)) for j in tracks]
+    def lines(self, rows: list[int], orders: Orders, tracks: Sequence[int]) -> Lines:
+        """Some tracks, each with a large node's rows in its order."""
+        kept = orders or {}
+        return [(j, kept.get(j) or self.tracks[j].sorted_rows(rows)) for j in tracks]
 
-    def block_order(self, block: Block, rows: bytes, absent: bytes, place: int) -> bytes:
-        """[byte-rows] A node's rows along one track. `absent` are the block's other rows."""
+    def laid_out(self, block: Block, rows: bytes, tracks: Sequence[int]) -> bytes:
+        """[byte-rows] A node's rows along each of these tracks, with a SEPARATOR between."""
+        known = block.orders
+        orders = [known[j] if j in known else self.sorted_rows(block, rows, j) for j in tracks]
+        return SEPARATOR.join(orders).translate(None, BLOCK_NUMBERS.translate(None, rows))
+
+    def sorted_rows(self, block: Block, rows: bytes, place: int) -> bytes:
+        """[byte-rows] A node's rows, or all those of its block, along a track."""
         track, ids = self.tracks[place], block.ids
-        if len(track.values) > SOME_VALUES or track.is_sparse:
-            return block.order(place, track).translate(None, absent)
-        ranks = track.ranks
-        return bytes(sorted(rows, key=lambda row: ranks[ids[row]]))
+        if len(rows) * SORT_BLOCK < len(ids):
+            by_id = track.ranks
+            return bytes(sorted(rows, key=lambda row: by_id[ids[row]]))
+        ranks, every = list(itemgetter(*ids)(track.ranks)), scattered(len(ids))
+        if track.is_sparse:
+            last = ranks[1]
+            every = [*[row for row in every if ranks[row] != last], 1]
+        block.orders[place] = bytes(sorted(every, key=ranks.__getitem__))
+        return block.orders[place]
+
+
+@cache
+def scattered(end: int) -> Sequence[int]:
+    """[lane-screen] A block's rows, mixed so that tied rows do not come in order of y."""
+    return sorted(range(2, end), key=lambda row: row * 0.618034 % 1)

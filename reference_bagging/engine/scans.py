@@ -6,65 +6,82 @@ are so near the largest that rounding could explain the difference. No float dec
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from math import log2
+from math import log2, nan
 from operator import mul
 from typing import Any
 
 from .blocks import Block, Rows
 
-Lines = Sequence[tuple[int, Rows]]  # tracks, each with the node's rows in its order
+Lines = Iterable[tuple[int, Rows]]  # tracks, each with the node's rows in its order
 Estimate = tuple[float, int, Rows, int]  # with its track, order, and first row after the cut
-Ranks = Sequence[Sequence[int]]
-Node = tuple[Block, Rows, Ranks, float]  # with every track's ranks; min_samples_leaf
 # The total of a cut's first part; its track; the ranks on either side of it or, for a category, a
 # list of ranks and how many of them go left; and the first part's rows, if they are at hand.
 Contender = tuple[int, int, Any, int, Rows]
 
 CLOSE = 1 - 2.0**-20
 LISTED_TERMS = 2**17
+LISTED_FACTORS = 400
 
 
 def scan_numbers(
-    node: Node, lines: Lines, draws: float, mean: float, floor: float
-) -> tuple[list[Estimate], float]:
+    block: Block, rows: Rows, lines: Lines, draws: int, mean: float, floor: float
+) -> tuple[list[Contender], float]:
     """[screen] Estimate gain / N as (the sum of y - mean before the cut)^2 / (N_L N_R).
 
     `floor` lies under the best estimate. A new one is returned too.
     """
-    block, rows, ranks, fewest = node
-    ids, weights, y, centred = block.ids, block.weights, block.y, block.scratch
-    squares = 0.0
+    ids, ranks, times = block.ids, block.ranks, block.times
+    weights, y, centred, squares = block.weights, block.y, block.scratch, 0.0
     for row in rows:
         centred[row] = gap = (y[row] - mean) * weights[row]
         squares += gap * gap
     slack = (mean * mean + draws * squares) * draws * 2.0**-76 + 2.0**-900
-    bar, most, previous, passed = floor * CLOSE - slack, draws - fewest, rows[0], []
+    factors = factors_for(draws, block.fewest)
+    bar, previous, passed = floor * CLOSE - slack, rows[0], []
     for track, order in lines:
-        rank = ranks[track]
-        if rank[ids[order[0]]] == rank[ids[order[-1]]]:
-            continue
-        size = gap = 0.0
+        rank, size, gap = ranks[track], 0, 0.0
         for row in order:  # judge the cut just before this row, then move past the row
-            if (
-                gap * gap > bar * size * (draws - size)
-                and rank[ids[row]] != rank[ids[previous]]
-                and fewest <= size <= most
-            ):
-                estimate = gap * gap / (size * (draws - size))
+            if gap * gap * factors[size] > bar and rank[ids[row]] != rank[ids[previous]]:
+                estimate = gap * gap * factors[size]
                 passed.append((estimate, track, order, row))
                 bar = estimate * CLOSE - slack
-            size += weights[row]
+            size += times[row]
             gap += centred[row]
             previous = row
-    return [found for found in passed if found[0] >= bar], bar
+    return totalled(block, passed, bar), bar
 
 
-def scan_gini(node: Node, lines: Lines, counts: Sequence[int], floor: float) -> list[Estimate]:
+class Factors(dict[int, float]):
+    """1 / (N_L N_R), by N_L. A cut that is not allowed gets NaN, which passes no bar."""
+
+    def __init__(self, draws: int, fewest: float) -> None:
+        self.draws, self.fewest = draws, fewest
+
+    def __missing__(self, size: int) -> float:
+        rest = self.draws - size
+        factor = self[size] = 1 / (size * rest) if size >= self.fewest <= rest else nan
+        return factor
+
+
+def factors_for(draws: int, fewest: float) -> Factors | list[float]:
+    """[screen] The Factors of a node."""
+    return listed_factors(draws, fewest) if draws < LISTED_FACTORS else Factors(draws, fewest)
+
+
+@lru_cache(maxsize=512)
+def listed_factors(draws: int, fewest: float) -> list[float]:
+    """[screen] The factors of a small node, which a list gives more quickly."""
+    return list(map(Factors(draws, fewest).__getitem__, range(draws + 1)))
+
+
+def scan_gini(
+    block: Block, rows: Rows, lines: Lines, counts: Sequence[int], floor: float
+) -> list[Contender]:
     """[screen] The same estimate, summed over the classes, from running sums of products."""
-    block, rows, ranks, fewest = node
-    ids, weights, labels, pulls = block.ids, block.weights, block.labels, block.scratch
+    ids, ranks, fewest = block.ids, block.ranks, block.fewest
+    weights, labels, pulls = block.weights, block.labels, block.scratch
     draws = float(sum(counts))
     purity = sum(map(mul, counts, counts)) / (draws * draws)
     for row in rows:
@@ -99,15 +116,13 @@ def scan_gini(node: Node, lines: Lines, counts: Sequence[int], floor: float) -> 
             pull += pulls[row]
             size += weight
             previous = row
-    return [found for found in passed if found[0] >= bar]
+    return totalled(block, passed, bar)
 
 
-def scan_entropy(node: Node, lines: Lines, counts: Sequence[int]) -> list[Estimate]:
+def scan_entropy(block: Block, rows: Rows, lines: Lines, counts: Sequence[int]) -> list[Contender]:
     """[screen] Estimate the gain, plus a constant, from a running sum of c log2 c."""
-    block, rows, ranks, fewest = node
-    ids, labels, times = block.ids, block.labels, block.scratch
-    for row in rows:
-        times[row] = int(block.weights[row])
+    ids, ranks, fewest = block.ids, block.ranks, block.fewest
+    labels, times = block.labels, block.times
     draws = sum(counts)
     term = entropy_terms(draws)
     bar, slack, previous, passed = -(2.0**64), 8.0 * len(counts) + 8, rows[0], []
@@ -134,22 +149,21 @@ def scan_entropy(node: Node, lines: Lines, counts: Sequence[int]) -> list[Estima
             both_sides += term[left + count] - term[left] + term[right - count] - term[right]
             size += count
             previous = row
-    return [found for found in passed if found[0] >= bar]
+    return totalled(block, passed, bar)
 
 
-def totalled(node: Node, estimates: list[Estimate]) -> list[Contender]:
-    """[packed-totals] The exact total before each cut, carried from one cut to the next."""
-    block, _, ranks, _ = node
+def totalled(block: Block, estimates: list[Estimate], bar: float) -> list[Contender]:
+    """[packed-totals] The cuts that reach the bar. Each one's total is carried on to the next."""
     found, total_of, ids, last_track = [], block.totals.__getitem__, block.ids, -1
-    for _, track, order, first_after in estimates:
+    for estimate, track, order, first_after in estimates:
+        if estimate < bar:
+            continue
         if track != last_track:
-            last_track, start, part, rank = track, 0, 0, ranks[track]
+            last_track, start, part, rank = track, 0, 0, block.ranks[track]
         position = order.index(first_after, start)
         part = sum(map(total_of, order[start:position]), part)
         below, above = rank[ids[order[position - 1]]], rank[ids[first_after]]
-        found.append(
-            (part, track, below, above, order[:position] if type(order) is bytes else None)
-        )
+        found.append((part, track, below, above, type(order) is bytes and order[:position]))
         start = position
     return found
 

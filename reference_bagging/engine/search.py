@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from math import inf, isnan
 from operator import itemgetter
 
 from ..core.rules import Rules
 from .blocks import Block, Rows
-from .draws import first_shuffled, lazily_drawn, words
+from .draws import Draw, first_shuffled, lazily_drawn, words
 from .orders import Orders
 from .scans import Contender
 from .screening import Screens
 from .splitting import Split, level_split, threshold_split
-from .tracks import Prepared
+from .tracks import Prepared, Track
+
+MOST_AHEAD = 8  # so many features are drawn for a whole level at once; more, node by node
 
 
 class Search:
@@ -22,50 +24,60 @@ class Search:
 
     def __init__(self, prepared: Prepared, rules: Rules, categories: frozenset[int]) -> None:
         self.prepared, self.categories = prepared, categories
-        self.tracks, self.ranks, self.features = prepared.tracks, prepared.ranks, prepared.features
+        self.tracks, self.features = prepared.tracks, prepared.features
+        self.second_track = prepared.second_track
         self.measure = prepared.measures[rules.criterion]
         self.fewest = float(rules.min_samples_leaf)
         self.m = min(rules.max_features or len(self.features), len(self.features))
         self.draws_all = self.m == len(self.features)
+        self.drawn_ahead = self.m if self.m <= MOST_AHEAD and not self.draws_all else 1
         self.lowest_wins = rules.tie_break == "first"
         # Whether the first feature drawn wins a tie, and may leave one row on a side.
         self.first_leads = self.fewest == 1.0 and not self.lowest_wins
-        self.awkward = categories.union(prepared.second_track)  # no plain threshold will do
-        self.screens = Screens(prepared, rules, categories, self.m)
+        self.unordered = categories | prepared.table.ignored  # a threshold on these is no cut
+        self.screens = Screens(prepared, self.measure, categories, self.m)
 
-    def drawn(self, key: int) -> list[int]:
+    def drawn(self, draw: Draw) -> Sequence[int]:
         """The features that a node draws, in the order that settles a tie."""
-        if self.draws_all and self.lowest_wins:
-            return self.features
-        drawn = first_shuffled(words(key, self.m), self.features.copy())
+        key, drawn = draw
+        if len(drawn) < self.m:
+            if self.draws_all and self.lowest_wins:
+                return self.features
+            drawn = first_shuffled(words(key, self.m), self.features.copy())
         return sorted(drawn) if self.lowest_wins else drawn
 
-    def turns(self, key: int, first: int) -> Iterable[int]:
-        """The same, for a reader that will not go far. The node draws `first` first."""
-        return (
-            self.drawn(key) if self.lowest_wins else lazily_drawn(key, first, self.features, self.m)
-        )
+    def turns(self, draw: Draw) -> Iterable[int]:
+        """The same, for a reader that will not go far."""
+        key, drawn = draw
+        if self.lowest_wins:
+            return self.drawn(draw)
+        return drawn if len(drawn) == self.m else lazily_drawn(key, drawn[0], self.features, self.m)
 
     def split(
-        self, block: Block, rows: Rows, orders: Orders, total: int, key: int, first: int
+        self, block: Block, rows: Rows, orders: Orders, total: int, draw: Draw
     ) -> Split | None:
         """core.splits.best_cut."""
-        drawn = None if self.draws_all else self.drawn(key)
+        drawn = None if self.draws_all else self.drawn(draw)
         found = self.screens.contenders(block, rows, orders, total, drawn)
         if drawn and not found:
-            found = self.drawing_on(block, rows, orders, total, key, first)
+            found = self.drawing_on(block, rows, orders, total, draw)
         if len(found) > 1:
-            found = [self.earliest(self.best(found, total), drawn or self.turns(key, first))]
-        return self.split_for(block, rows, total, found[0]) if found else None
+            found = [self.earliest(self.best(found, total), drawn or self.turns(draw))]
+        if not found:
+            return None
+        split = self.split_for(block, rows, total, found[0])
+        if self.screens.histogram:
+            self.screens.histogram.hand_down(block, rows, split[3], split[4])
+        return split
 
     def drawing_on(
-        self, block: Block, rows: Rows, orders: Orders, total: int, key: int, first: int
+        self, block: Block, rows: Rows, orders: Orders, total: int, draw: Draw
     ) -> list[Contender]:
         """[feature-draw] The contenders on the first feature, after the m drawn, that has any."""
         pick = itemgetter(*[block.ids[row] for row in rows])
-        order = lazily_drawn(key, first, self.features, len(self.features))
+        order = lazily_drawn(draw[0], draw[1][0], self.features, len(self.features))
         for feature in islice(order, self.m, None):
-            ranks = pick(self.ranks[feature])
+            ranks = pick(block.ranks[feature])
             varies = ranks.count(ranks[0]) < len(ranks)
             if varies and (found := self.screens.contenders(block, rows, orders, total, [feature])):
                 return found
@@ -114,19 +126,28 @@ class Search:
     def split_for(self, block: Block, rows: Rows, total: int, winner: Contender) -> Split:
         """The cut that a contender stands for."""
         part, place, below, above, first = winner
-        track, ids = self.tracks[place], block.ids
-        rank = track.ranks
+        track = self.tracks[place]
         if place in self.categories:
-            chosen = set(below[:above])
-            left = [row for row in rows if rank[ids[row]] in chosen]
-            right = [row for row in rows if rank[ids[row]] not in chosen]
-            return level_split(track, block, type(rows)(left), type(rows)(right), part, total)
-        if type(rows) is list:
+            first, rest = parted(block, rows, track, frozenset(below[:above]))
+            return level_split(track, block, first, rest, part, total)
+        if first:
+            rest = rows.translate(None, first)
+            first = rows.translate(None, rest)
+        elif type(rows) is list:
+            rank = track.ranks
             first = [row for row in rows if rank[row] <= below]
             rest = [row for row in rows if rank[row] > below]
         else:
-            rest = rows.translate(
-                None, first or bytes([row for row in rows if rank[ids[row]] <= below])
-            )
-            first = rows.translate(None, rest)
+            rank, ids = track.ranks, block.ids
+            first = bytes([row for row in rows if rank[ids[row]] <= below])
+            rest = rows.translate(None, first)
         return threshold_split(track, block, below, above, first, rest, part, total)
+
+
+def parted(block: Block, rows: Rows, track: Track, chosen: frozenset[int]) -> tuple[Rows, Rows]:
+    """[level-cuts] The rows that have one of the chosen ranks, and the others."""
+    rank, ids = track.ranks, block.ids
+    first = [row for row in rows if rank[ids[row]] in chosen]
+    if type(rows) is list:
+        return first, [row for row in rows if rank[row] not in chosen]
+    return bytes(first), rows.translate(None, bytes(first))

@@ -8,10 +8,10 @@ after all of those, that puts them first.
 from __future__ import annotations
 
 from array import array
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import filterfalse, repeat
 from math import isnan, nan
 from struct import Struct
 from typing import Any, cast
@@ -32,18 +32,13 @@ class Track:
     feature: int
     ranks: Sequence[int]  # for each row, the place of its value in `values`
     values: list[float]  # the distinct values, rising or falling; NaN for missing
-    order: list[int]  # the rows by rank
     has_gaps: bool = False
-    has_tail: bool = False  # whether `order` has the stand-in in place of the last rank's rows
+    has_tail: bool = False  # whether an order has the stand-in in place of the last rank's rows
+    is_sparse: bool = False  # whether so few others are left that visiting each one beats lanes
     level_cuts: dict[Any, LevelCut] = field(default_factory=dict)  # for nodes to share
 
-    @cached_property
-    def is_sparse(self) -> bool:
-        """Whether the tail is so long that visiting the other rows one by one beats lanes."""
-        return self.has_tail and len(self.order) <= SPARSE_SHARE * len(self.ranks)
-
     def sorted_rows(self, rows: Iterable[int]) -> list[int]:
-        """Some of the rows, as `order` has them."""
+        """Some of the rows, by rank."""
         ranks = self.ranks
         if not self.has_tail:
             return sorted(rows, key=ranks.__getitem__)
@@ -55,47 +50,38 @@ class Track:
 
 
 def ranked(
-    column: Sequence[float], order: list[int], numbers: list[int], others: int
-) -> tuple[list[int], list[float]]:
-    """[sort-once] The ranks and distinct values of `order`. Other rows get the rank `others`."""
-    ranks, values, previous, unused = [others] * len(numbers), [], nan, iter(numbers)
-    for row in order:
-        if column[row] != previous:
-            previous, rank = column[row], next(unused)
-            values.append(previous)
-        ranks[row] = rank
-    return ranks, values
+    column: Sequence[float], values: list[float], numbers: Iterable[int], missing: int
+) -> Sequence[int]:
+    """[sort-once] The number that goes with each row's value, and with the stand-in's."""
+    ranks = [*map(dict(zip(values, numbers)).get, column, repeat(missing)), missing]
+    return array("i", ranks) if len(column) >= LONG_TABLE else ranks
 
 
 def gap_tracks(feature: int, column: Sequence[float], numbers: list[int]) -> list[Track]:
     """[missing] The two tracks of a column with gaps."""
-    missing = [row for row in numbers[:-1] if isnan(column[row])]
-    order = sorted([row for row in numbers[:-1] if not isnan(column[row])], key=column.__getitem__)
-    ranks, values = ranked(column, order, numbers, -1)
-    last = [len(values) if rank < 0 else rank for rank in ranks]
-    first = [numbers[rank + 1] for rank in ranks]
+    values = sorted(set(filterfalse(isnan, column)))
+    last, first = (
+        ranked(column, values, numbers, len(values)),
+        ranked(column, values, numbers[1:], 0),
+    )
     return [
-        Track(feature, last, [*values, nan], order + missing, has_gaps=True),
-        Track(feature, first, [nan, *values], missing + order, has_gaps=True),
+        Track(feature, last, [*values, nan], has_gaps=True),
+        Track(feature, first, [nan, *values], has_gaps=True),
     ]
 
 
 def full_track(feature: int, column: Sequence[float], numbers: list[int], may_fall: bool) -> Track:
     """[tail] The track of a column without gaps. It ends at the commoner of its end values."""
-    order, value_of = sorted(numbers[:-1], key=column.__getitem__), column.__getitem__
-    values = list(map(value_of, order))
-    n_lowest = bisect_right(values, values[0]) if may_fall else 0
-    n_highest = len(values) - bisect_left(values, values[-1])
-    tail = max(n_lowest, n_highest)
-    if tail <= max(1, TAIL_SHARE * len(order)):
-        ranks, values = ranked(column, order, numbers, 0)
-        ranks[-1] = len(values) - 1
-        return Track(feature, ranks, values, order)
-    if n_lowest > n_highest:
-        order.reverse()
-    last_value, order = column[order[-1]], order[:-tail]
-    ranks, values = ranked(column, order, numbers, len(set(map(value_of, order))))
-    return Track(feature, ranks, [*values, last_value], [*order, numbers[-1]], has_tail=True)
+    values, n_rows, tail = sorted(set(column)), len(column), 0
+    if n_rows - len(values) + 1 > max(1, TAIL_SHARE * n_rows):
+        n_lowest, n_highest = may_fall and column.count(values[0]), column.count(values[-1])
+        if max(n_lowest, n_highest) > max(1, TAIL_SHARE * n_rows):
+            tail = max(n_lowest, n_highest)
+            if n_lowest > n_highest:
+                values.reverse()
+    ranks = ranked(column, values, numbers, len(values) - 1)
+    is_sparse = tail > 0 and n_rows - tail + 1 <= SPARSE_SHARE * (n_rows + 1)
+    return Track(feature, ranks, values, has_tail=tail > 0, is_sparse=is_sparse)
 
 
 class Prepared:
@@ -114,8 +100,6 @@ class Prepared:
                 second_tracks.append(second)
             else:
                 track = full_track(feature, column, self.numbers, feature not in table.categories)
-            if len(column) >= LONG_TABLE:
-                track = replace(track, ranks=array("i", track.ranks))
             self.tracks.append(track)
         self.features = list(range(len(self.tracks)))
         self.second_track = {
@@ -128,12 +112,15 @@ class Prepared:
             0.0,
         ]  # what a pure leaf says: never -0.0
         self.ranks = [track.ranks for track in self.tracks]
-        self.sparse_tracks = {place for place, track in enumerate(self.tracks) if track.is_sparse}
-        self.has_ties = any(
-            len(track.values) < len(table.y) or track.has_gaps for track in self.tracks
-        )
+        self.orders: dict[int, list[int]] = {}
         self.extras: dict[str, Any] = {}  # what is made only when some tree needs it
         self.measures: dict[str, Measure] = measures_for(table)
+
+    def order(self, place: int) -> list[int]:
+        """[sort-once] All the rows, along a track."""
+        if place not in self.orders:
+            self.orders[place] = self.tracks[place].sorted_rows(self.numbers[:-1])
+        return self.orders[place]
 
     def ignoring(self, features: frozenset[int]) -> Prepared:
         """The same table with these features constant. Most trees of a forest ask for the same."""

@@ -28,6 +28,7 @@ from reference_bagging.engine import (
     lanes,
     orders,
     prediction,
+    scans,
     screening,
     small,
     sums,
@@ -76,9 +77,10 @@ def check_through(owner, name, seed, limits, how=check_growth):
 def test_lanes_give_the_generators_words(key, paths, p):
     """[word-lanes]"""
     assert list(draws.words(key, 15 * p)) == [randomness.word(key, i) for i in range(15 * p)]
-    for path, (node_key, first) in zip(paths, draws.first_draws(key, paths, p)):
-        order = draws.lazily_drawn(node_key, first, list(range(p)), p)
-        assert list(order) == randomness.feature_order(key, p, path)
+    for path, (node_key, firsts) in zip(paths, draws.first_draws(key, paths, p, min(p, 8))):
+        order = list(draws.lazily_drawn(node_key, firsts[0], list(range(p)), p))
+        assert order == randomness.feature_order(key, p, path)
+        assert list(firsts) == order[:8]
 
 
 @settings(max_examples=30)
@@ -108,21 +110,22 @@ def test_a_tail_left_out(seed):
     """[tail]"""
     limits = {**SEARCH, (tracks, "TAIL_SHARE"): 0, (tracks, "SPARSE_SHARE"): 1}
     limits.update({(blocks, "BLOCK_ROWS"): 5, (ladders, "MOST_LANES"): 0})
-    check_through(screening, "totalled", seed, limits)
+    check_through(scans, "totalled", seed, limits)
 
 
 @few
 @given(keys)
 def test_rows_as_bytes(seed):
     """[byte-rows]"""
-    check_through(blocks.Block, "order", seed, {**SEARCH, (blocks, "BLOCK_ROWS"): 8})
+    check_through(orders.Sorter, "sorted_rows", seed, {**SEARCH, (blocks, "BLOCK_ROWS"): 8})
 
 
 @few
-@given(keys, st.sampled_from(["scan_numbers", "scan_gini", "scan_entropy"]))
-def test_floats_drop_no_winner(seed, scan):
+@given(keys, st.sampled_from(["scan_numbers", "scan_gini", "scan_entropy"]), st.booleans())
+def test_floats_drop_no_winner(seed, scan, in_lists):
     """[screen]"""
-    check_through(screening, scan, seed, {**NO_BLOCKS, (ladders, "MOST_LANES"): 0})
+    limits = {**NO_BLOCKS, (bounds, "FEW_PLACES"): 0, (bounds, "ROWS_A_STEP"): 99}
+    check_through(screening, scan, seed, limits if in_lists else SEARCH)
 
 
 @pytest.mark.parametrize("criterion", ["gini", "entropy"])
@@ -156,17 +159,31 @@ def test_lanes_count_more_draws_than_a_byte_holds(n_classes):
 @given(keys)
 def test_halving_drops_no_winner(seed):
     """[stretch-bound]"""
-    limits = {**NO_BLOCKS, (bounds, "FEWEST_ROWS"): 0, (bounds, "ROWS_A_STEP"): 2.0**-99}
+    limits = {**NO_BLOCKS, (bounds, "ROWS_A_STEP"): 2.0**-99}
     limits.update({(bounds, "MOST_LISTED"): 6, (bounds, "STRIDE"): 2})
     check_through(bounds.Halver, "running_totals", seed, limits)
 
 
+@settings(max_examples=60)
+@given(keys, st.sampled_from([0, 2, 3]))
+def test_chords_drop_no_winner(seed, n_classes):
+    """[chord-bound] On noise the bound drops most stretches, and many cuts are nearly the best."""
+    rng = random.Random(seed)
+    X = [[rng.random(), float(rng.randrange(40))] for _ in range(70)]
+    y = [rng.randrange(n_classes) if n_classes else rng.expovariate(1) for _ in X]
+    criterion, fewest = "gini" if n_classes else "squared_error", rng.choice([1, 1, 12])
+    rules, bag = Rules(criterion, 1, min_samples_leaf=fewest), [rng.randint(1, 3) for _ in X]
+    limits = {**NO_BLOCKS, (bounds, "FEW_PLACES"): 0, (bounds, "ROWS_A_STEP"): 2}
+    check(Case(Table(X, y, n_classes), [bag], rules, 0, "", X, limits), check_growth)
+
+
 @few
-@given(keys)
-def test_rows_added_up_by_value(seed):
+@given(keys, st.sampled_from([0, 253]))
+def test_rows_added_up_by_value(seed, block_rows):
     """[by-value]"""
-    limits = {**NO_BLOCKS, (orders, "KEEP_LISTS"): 0, (screening, "ROWS_BY_VALUE"): 0}
-    check_through(screening, "runs_by_value", seed, limits)
+    limits = {(orders, "KEEP_LISTS"): 0, (screening, "FEW_DRAWN"): 0}
+    limits.update({(blocks, "BLOCK_ROWS"): block_rows, (screening, "ROWS_BY_VALUE"): 0})
+    check_through(bounds, "runs_by_value", seed, limits)
 
 
 @few
@@ -174,6 +191,14 @@ def test_rows_added_up_by_value(seed):
 def test_ladders_drop_no_winner(seed):
     """[ladders]"""
     check_through(ladders, "cut_after", seed, {**SEARCH, (ladders, "FEWEST_TRACKS"): 1})
+
+
+@few
+@given(keys)
+def test_sums_handed_down(seed):
+    """[ladders]"""
+    limits = {**SEARCH, (ladders, "FEWEST_TRACKS"): 1, (ladders, "ROWS_TO_SUBTRACT"): 0}
+    check_through(ladders.Histogram, "hand_down", seed, limits)
 
 
 @few
