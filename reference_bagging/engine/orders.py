@@ -25,10 +25,11 @@ class Sorter:
         self.in_lists: list[int] = []  # the tracks whose orders large nodes hand down
         self.in_bytes: list[int] = []  # and those that the nodes of a block do
         self.marks: list[bool] = []
+        self.sparse: set[int] = set()  # the tracks whose tails even a block leaves out
 
     def keep(self, dense: list[int], sparse: list[int], m: int) -> None:
         """Hand these tracks' orders down the tree, if nodes that draw m features use enough."""
-        prepared = self.prepared
+        prepared, self.sparse = self.prepared, set(sparse)
         if m * KEEP_LISTS > len(prepared.features):
             self.in_lists = dense + sparse
             self.marks = [False] * len(prepared.table.y) + [True]  # the stand-in is in every node
@@ -69,7 +70,7 @@ class Sorter:
             by_id = track.ranks
             return bytes(sorted(rows, key=lambda row: by_id[ids[row]]))
         ranks, every = list(itemgetter(*ids)(track.ranks)), scattered(len(ids))
-        if track.is_sparse:
+        if place in self.sparse:
             last = ranks[1]
             every = [*[row for row in every if ranks[row] != last], 1]
         block.orders[place] = bytes(sorted(every, key=ranks.__getitem__))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, repeat
 from math import inf, isqrt, lcm
 from operator import itemgetter
 from typing import Any
@@ -90,29 +90,31 @@ class Router:
     def __init__(
         self, trees: Sequence[PackedTree], n_features: int, held: Sequence[Sequence[Any]]
     ) -> None:
-        self.trees, self.n_features, self.held = trees, n_features, held
+        self.trees, self.held = trees, held
+        self.links: dict[int, list[Linked]] = {}  # by where a row's copy starts
         self.batch_size = min(MOST_IN_BATCH, isqrt(MOST_MASK_BITS // n_features) + 1)
         size = sum(len(packed.tests) for packed in trees) / len(trees)
         masks_pay = len(trees) >= TREES_A_FEATURE * n_features
         self.fewest_for_masks = max(FEWEST_IN_BATCH, ROWS_A_NODE * size) if masks_pay else inf
 
-    @cached_property
-    def roots(self) -> list[Linked]:
-        return [
-            linked(packed, self.n_features, each) for packed, each in zip(self.trees, self.held)
-        ]
+    def roots(self, copy_at: int) -> list[Linked]:
+        if copy_at not in self.links:
+            self.links[copy_at] = list(map(linked, self.trees, repeat(copy_at), self.held))
+        return self.links[copy_at]
 
     def reached(self, rows: Sequence[Row]) -> Iterator[Sequence[Any]]:
         for start in range(0, len(rows), self.batch_size):
             some = rows[start : start + self.batch_size]
             if len(some) >= self.fewest_for_masks:
                 yield from self.by_masks(Batch(some))
-            elif len(some) >= FEWEST_IN_BATCH:
-                some = readable(some)
-                yield from zip(*[answers_of_rows(root, some) for root in self.roots])
+                continue
+            some, copy_at = readable(some)
+            roots = self.roots(copy_at)
+            if len(some) >= FEWEST_IN_BATCH:
+                yield from zip(*[answers_of_rows(root, some) for root in roots])
             else:
-                for row in readable(some):
-                    yield answers_of_trees(self.roots, row)
+                for row in some:
+                    yield answers_of_trees(roots, row)
 
     def by_masks(self, batch: Batch) -> Iterator[Sequence[Any]]:
         found = []

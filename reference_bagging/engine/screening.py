@@ -53,6 +53,9 @@ class Screens:
                 kinds.update(dict.fromkeys(ladders.cuts, LADDERED))
         elif block.labels:
             self.few_valued = {j for j in kinds if len(self.tracks[j].values) <= bounds.FEW_PLACES}
+        found = list(kinds.values())
+        if found.count(SPARSE) <= found.count(DENSE):  # too few to repay a scan of their own
+            kinds.update({track: DENSE for track, kind in kinds.items() if kind == SPARSE})
         for track, kind in kinds.items():
             self.every[kind].append(track)
         dense, sparse, laddered, categories = self.every

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from math import inf
+from math import inf, isnan
 from typing import Any
 
 from ..core.cuts import LevelCut
@@ -26,15 +26,21 @@ def odd_levels(cut: LevelCut) -> Levels:
     return Levels(levels if cut.missing_left == cut.unseen_left else [*levels, -inf])
 
 
-def readable(rows: Iterable[Row]) -> list[Row]:
-    """[linked-route] Each row with a gap is followed by a copy that has -infinity for missing."""
+def readable(rows: Sequence[Row]) -> tuple[Sequence[Row], int]:
+    """[linked-route] If any row has a gap, each is followed by a copy with -infinity for missing.
+
+    Where that copy starts is returned too; it is 0 if the rows serve as their own copies.
+    """
+    totals = list(map(sum, rows))
+    if not any(map(isnan, totals)):
+        return rows, 0
     return [
-        row if (total := sum(row)) == total else [*row, *[x if x == x else -inf for x in row]]
-        for row in rows
-    ]
+        [*row, *([x if x == x else -inf for x in row] if isnan(total) else row)]
+        for row, total in zip(rows, totals)
+    ], len(rows[0])
 
 
-def linked(packed: PackedTree, n_features: int, answers: Sequence[Any]) -> Linked:
+def linked(packed: PackedTree, copy_at: int, answers: Sequence[Any]) -> Linked:
     """[linked-route] The root, holding its children themselves. A leaf holds its answer."""
     tests, lefts, rights = packed.tests, packed.lefts, packed.rights
     numbers, level_cuts = packed.numbers, packed.level_cuts
@@ -52,9 +58,9 @@ def linked(packed: PackedTree, n_features: int, answers: Sequence[Any]) -> Linke
         if place in level_cuts:
             if level_cuts[place].unseen_left:
                 left, right = right, left
-            links[place] = (test >> 1) - n_features, odd_levels(level_cuts[place]), left, right
-        else:  # counting from the end of a row reads the copy, if there is one
-            links[place] = (test >> 1) - n_features * (test & 1), numbers[place], left, right
+            links[place] = (test >> 1) + copy_at, odd_levels(level_cuts[place]), left, right
+        else:
+            links[place] = (test >> 1) + copy_at * (test & 1), numbers[place], left, right
     root: Linked = links[0]
     return root
 
@@ -82,7 +88,8 @@ def answers_of_rows(root: Linked, rows: Iterable[Row]) -> list[Any]:
 
 def held_at_leaves(packed: PackedTree, rows: Sequence[Row], held: Sequence[Any]) -> list[Any]:
     """[linked-route] For each row, the entry of `held` at the place of its leaf."""
-    return answers_of_rows(linked(packed, len(rows[0]), held), readable(rows)) if rows else []
+    rows, copy_at = readable(rows)
+    return answers_of_rows(linked(packed, copy_at, held), rows) if rows else []
 
 
 def permuted_answers(
@@ -97,12 +104,13 @@ def permuted_answers(
     if not rows:
         return [], changes
     n_features, values = len(rows[0]), []
-    root, rows = linked(packed, n_features, packed.values()), readable(rows)
-    groups_at: list[list[Any]] = [[] for _ in range(n_features)]
+    rows, copy_at = readable(rows)
+    root = linked(packed, copy_at, packed.values())
+    groups_at: list[list[Any]] = [[] for _ in range(n_features + copy_at)]
     for group, order, changed in zip(groups, donors, changes):
-        places = {*group, *[feature - n_features for feature in group]}
-        for feature in group:
-            groups_at[feature].append((places, order, changed))
+        places = {*group, *[feature + copy_at for feature in group]}
+        for at in places:
+            groups_at[at].append((places, order, changed))
     for number, row in enumerate(rows):
         at, value, left, right = root
         while left is not None:
