@@ -9,7 +9,7 @@ from typing import Any
 
 from .blocks import BLOCK_NUMBERS, SEPARATOR, Block, Rows
 from .scans import Lines
-from .tracks import Prepared
+from .tracks import Prepared, compact
 
 KEEP_LISTS = 2  # a large node that draws at most one feature in so many sorts its rows afresh
 SORT_BLOCK = 6  # a node that has one in so many of its block's rows sorts them all, for later nodes
@@ -47,7 +47,10 @@ class Sorter:
         marks, orders = self.marks, orders or {j: self.prepared.order(j) for j in self.in_lists}
         for row in rows:
             marks[row] = True
-        orders = {j: [row for row in order if marks[row]] for j, order in orders.items()}
+        orders = {
+            j: compact([row for row in order if marks[row]], len(marks))
+            for j, order in orders.items()
+        }
         for row in rows:
             marks[row] = False
         return orders

@@ -116,7 +116,8 @@ class Screens:
             lines = self.sorter.lines(rows, orders, others)
             if (found := self.halver.screen(block, rows, lines, by_value, total)) is not None:
                 return found, 0.0
-        return self.scan(block, rows, self.sorter.lines(rows, orders, tracks), total, mean, 0.0)
+        listed = ((j, list(order)) for j, order in self.sorter.lines(rows, orders, tracks))
+        return self.scan(block, rows, listed, total, mean, 0.0)
 
     def in_block(
         self, block: Block, rows: Rows, orders: Orders, kinds: Kinds, total: int, mean: float | None

@@ -9,6 +9,9 @@ from .scans import CLOSE
 from .search import Search
 from .splitting import Split, level_split, threshold_split
 
+# Along a track, the low rows all come before the high ones; or all after; or none ties with one.
+RISING, FALLING, APART = 1, 2, 4
+
 
 def ideal_place(block: Block, rows: bytes, draws: float) -> int:
     """[ideal-cut] How many rows lie on the low side of the one best division; 0 if in doubt."""
@@ -38,19 +41,21 @@ def class_boundary(labels: list[int], rows: bytes) -> int:
     return place if labels[rows[place]] == labels[rows[-1]] else 0
 
 
-def separations(search: Search, block: Block, low: bytes, high: bytes) -> tuple[int, int]:
-    """[rank-lanes] Top bits in the lanes where all low rows come before all high ones; and, in a
-    track's first lane, where no low row ties with a high one."""
+def separations(search: Search, block: Block, low: bytes, high: bytes) -> int:
+    """[rank-lanes] In each track's lane, whichever of RISING, FALLING and APART hold."""
     lanes, ids = search.prepared.rank_lanes, block.ids
-    ranks_of, able, apart = lanes.rows, lanes.tops, lanes.tops if search.categories else 0
+    ranks_of, lift, rising = lanes.rows, lanes.lift, lanes.tops
+    falling, apart = rising, rising if search.categories else 0
     for row in low:
-        lifted = lanes.lift - ranks_of[ids[row]]
+        own = ranks_of[ids[row]]
         for other in high:
-            rises = lifted + ranks_of[ids[other]]
-            able &= rises
+            step = ranks_of[ids[other]] - own
+            rises, falls = lift + step, lift - step
+            rising &= rises
+            falling &= falls
             if apart:
-                apart &= rises | rises >> lanes.width
-    return able, apart
+                apart &= rises | falls
+    return (rising | falling << 1 | apart << 2) >> lanes.width - 1
 
 
 def split_between(
@@ -81,24 +86,23 @@ def ideal_split(search: Search, block: Block, rows: bytes, total: int, draw: Dra
         sum(map(block.weights.__getitem__, side)) < fewest for side in (low, high)
     ):
         return None
-    able, apart = separations(search, block, low, high)
-    if not (able or apart):
+    able = separations(search, block, low, high)
+    if not able:
         return None
-    lanes, first = search.prepared.rank_lanes, draw[1][0]
-    shift, either = 2 * lanes.width, lanes.either
-    first_will_do = search.first_leads and able >> shift * first & either
+    width, first = search.prepared.rank_lanes.width, draw[1][0]
+    first_will_do = search.first_leads and able >> width * first & (RISING | FALLING)
     for feature in (first,) if first_will_do else search.turns(draw):
+        ways = able >> width * feature & 7
         if feature in search.categories:
-            if apart >> shift * feature & lanes.rising:
+            if ways & APART:
                 part = sum(map(block.totals.__getitem__, low))
                 return level_split(search.tracks[feature], block, low, high, part, total)
             continue
-        ways = able >> shift * feature & either
-        if not ways and feature in search.second_track:
+        if not ways & (RISING | FALLING) and feature in search.second_track:
             feature = search.second_track[feature]
-            ways = able >> shift * feature & either
-        if ways == lanes.rising:
+            ways = able >> width * feature & 7
+        if ways & RISING:
             return split_between(search, feature, block, low, high, total)
-        if ways:
+        if ways & FALLING:
             return split_between(search, feature, block, high, low, total)
     return None

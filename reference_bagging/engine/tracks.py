@@ -22,7 +22,7 @@ from .measures import Measure, measures_for
 
 TAIL_SHARE = 0.15  # an end value that so many of the rows share is worth leaving out
 SPARSE_SHARE = 0.25  # and if at most so many are left, even a block leaves it out
-LONG_TABLE = 30_000  # from so many rows, ranks are kept in half the memory
+LONG_TABLE = 30_000  # from so many rows, ranks and orders are kept in half the memory
 
 
 @dataclass(frozen=True)
@@ -49,12 +49,17 @@ class Track:
         return order
 
 
+def compact(numbers: list[int], n_rows: int) -> Sequence[int]:
+    """[sort-once] Ranks or row numbers, in half the memory if the table is long."""
+    return array("i", numbers) if n_rows >= LONG_TABLE else numbers
+
+
 def ranked(
     column: Sequence[float], values: list[float], numbers: Iterable[int], missing: int
 ) -> Sequence[int]:
     """[sort-once] The number that goes with each row's value, and with the stand-in's."""
     ranks = [*map(dict(zip(values, numbers)).get, column, repeat(missing)), missing]
-    return array("i", ranks) if len(column) >= LONG_TABLE else ranks
+    return compact(ranks, len(column))
 
 
 def gap_tracks(feature: int, column: Sequence[float], numbers: list[int]) -> list[Track]:
@@ -112,14 +117,15 @@ class Prepared:
             0.0,
         ]  # what a pure leaf says: never -0.0
         self.ranks = [track.ranks for track in self.tracks]
-        self.orders: dict[int, list[int]] = {}
+        self.orders: dict[int, Sequence[int]] = {}
         self.extras: dict[str, Any] = {}  # what is made only when some tree needs it
         self.measures: dict[str, Measure] = measures_for(table)
 
-    def order(self, place: int) -> list[int]:
+    def order(self, place: int) -> Sequence[int]:
         """[sort-once] All the rows, along a track."""
         if place not in self.orders:
-            self.orders[place] = self.tracks[place].sorted_rows(self.numbers[:-1])
+            order = self.tracks[place].sorted_rows(self.numbers[:-1])
+            self.orders[place] = compact(order, len(self.table.y))
         return self.orders[place]
 
     def ignoring(self, features: frozenset[int]) -> Prepared:
@@ -140,20 +146,14 @@ class Prepared:
 
 
 class RankLanes:
-    """Each row as one integer, with two lanes for each track: its rank, and that rank reversed."""
+    """Each row as one integer, with its rank in a lane for each track."""
 
     def __init__(self, tracks: list[Track]) -> None:
         most = max(len(track.values) for track in tracks)
         code, width = ("B", 8) if most < 2**7 else ("H", 16) if most < 2**15 else ("I", 32)
-        writer = Struct("<" + f"{code}{width // 8}x" * len(tracks)).pack
+        writer = Struct(f"<{len(tracks)}{code}").pack
+        rows = map(writer, *[track.ranks for track in tracks])
+        self.rows = [int.from_bytes(row, "little") for row in rows]
         ones = int.from_bytes(writer(*[1] * len(tracks)), "little")
-        highest, spread = ones * most << width, (1 << width) - 1
-        self.rows = [
-            highest - int.from_bytes(row, "little") * spread
-            for row in map(writer, *[track.ranks for track in tracks])
-        ]
-        ones += ones << width
         self.width, self.tops = width, ones << width - 1
-        self.lift = self.tops - ones  # (b + lift) - a has a lane's top bit set where a < b
-        self.rising = 1 << width - 1  # the top bit of a track's first lane
-        self.either = self.rising + (self.rising << width)
+        self.lift = self.tops - ones  # lift + (b - a) has a lane's top bit set where a < b
