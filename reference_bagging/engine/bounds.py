@@ -37,15 +37,19 @@ class RunningTotals:
         return sum(map(self.total_of, rest), self.kept[place // STRIDE])
 
 
-def runs_by_value(prepared: Prepared, track: int, pick: Any, totals: Sequence[int]) -> list[Run]:
-    """[by-value] The run with a place before each value of the picked rows, if they have two."""
-    sums = [0] * len(prepared.tracks[track].values)
-    for rank, each in zip(pick(prepared.ranks[track]), totals):
-        sums[rank] += each
-    order = list(compress(prepared.numbers, sums))
-    if len(order) < 2:
-        return []
-    return [(track, [0, *accumulate(filter(None, sums))], order, prepared.numbers)]
+def runs_by_value(
+    prepared: Prepared, track: int, pairs: list[tuple[int, int]], total: int
+) -> list[Run]:
+    """[by-value] The run with a place before each value that these rows and totals have."""
+    ranks, last = prepared.ranks[track], len(prepared.tracks[track].values) - 1
+    sums = [0] * last
+    for row, each in pairs:
+        if (rank := ranks[row]) != last:  # the commonest, if the track has a tail
+            sums[rank] += each
+    order, parts = list(compress(prepared.numbers, sums)), [0, *accumulate(filter(None, sums))]
+    if parts[-1] != total:
+        order.append(last)
+    return [(track, parts, order, prepared.numbers)] if len(order) > 1 else []
 
 
 def numbers_judge(total: int, shift: int) -> Judge:
@@ -154,26 +158,36 @@ class Halver:
 
         None if a scan would be quicker.
         """
-        pick = itemgetter(*(rows if type(rows) is list else itemgetter(*rows)(block.ids)))
-        totals, runs = pick(self.totals), []
+        ids = rows if type(rows) is list else itemgetter(*rows)(block.ids)
+        totals, runs = itemgetter(*ids)(self.totals), []
+        if self.shift:
+            total = sum(totals)
+        pairs = list(zip(ids, totals)) if by_value else []
         for track in by_value:
-            runs += runs_by_value(self.prepared, track, pick, totals)
+            runs += runs_by_value(self.prepared, track, pairs, total)
         for track, order in lines:
             ranks, order = block.ranks[track], order[: len(rows)]  # a stand-in for no rows must go
             if ranks[order[0]] != ranks[order[-1]]:
                 runs.append((track, self.running_totals(order), order, ranks))
-        patience, bends = len(rows) / ROWS_A_STEP, not isinstance(self.measure, Entropy)
+        found = self.halved(runs, total, len(rows), block.fewest)
+        if found and self.shift:
+            return [(self.without_squares(each[0]), *each[1:]) for each in found]
+        return found
+
+    def halved(
+        self, runs: list[Run], total: int, n_rows: int, fewest: float
+    ) -> list[Contender] | None:
+        """[stretch-bound] halving_screen, with the patience that a scan would take."""
+        patience, bends = n_rows / ROWS_A_STEP, not isinstance(self.measure, Entropy)
         if sum([len(run[2]) for run in runs]) <= max(patience, FEW_PLACES) * len(runs):
-            patience, bends = inf, False  # there are few places to judge in any case
+            patience, bends = inf, False
         elif bends:
             patience *= patience
         if isinstance(self.measure, Gini):
             judge = classes_judge(self.measure, total)
-            return halving_screen(runs, total, judge, block.fewest, patience, bends)
-        total = sum(totals)
-        judge = numbers_judge(total, self.shift)
-        found = halving_screen(runs, total, judge, block.fewest, patience, bends)
-        return found and [(self.without_squares(each[0]), *each[1:]) for each in found]
+        else:
+            judge = numbers_judge(total, self.shift)
+        return halving_screen(runs, total, judge, fewest, patience, bends)
 
     def running_totals(self, order: list[int]) -> list[int] | RunningTotals:
         if len(order) > MOST_LISTED:

@@ -84,7 +84,7 @@ def node_key(key: int, path: int) -> int:
 
 def level_words(key: int, paths: list[int], count: int) -> list[Sequence[int]]:
     """[word-lanes] The key of the node at each path; then each node's word 0, word 1, and so on."""
-    if len(paths) < 2 or max(paths) > MASK:
+    if len(paths) < 3 or max(paths) > MASK:
         keys = [node_key(key, path) for path in paths]
         return [keys, *[[word(each, place) for each in keys] for place in range(count)]]
     ones, masks, _, reader = lane_constants(len(paths))
@@ -104,9 +104,9 @@ def first_draws(key: int, paths: list[int], n_features: int, count: int) -> Iter
         parts = [paths[start : start + MOST_LANES] for start in range(0, len(paths), MOST_LANES)]
         return chain.from_iterable(first_draws(key, part, n_features, count) for part in parts)
     keys, *numbers = level_words(key, paths, count)
-    picks: list[list[int]] = []
-    columns = []
-    for place in range(count):
+    picks = [[number % n_features for number in numbers[0]]]
+    columns = picks.copy()
+    for place in range(1, count):
         n_left = n_features - place
         found = [place + number % n_left for number in numbers[place]]
         picks.append(found)

@@ -15,7 +15,7 @@ from ..core.cuts import Cut, ThresholdCut, midpoint
 from ..core.impurity import gini
 from ..core.rules import Rules
 from . import blocks
-from .blocks import Block, Rows, renumbered
+from .blocks import Block, Rows
 from .categories import safe_categories
 from .draws import first_draws
 from .measures import DRAWS, LANE, Gini, SquaredError
@@ -66,7 +66,7 @@ class Grower:
             self.close(0, total)
         else:
             self.search.screens.start(block, rows, total & DRAWS)
-            self.roots.append((0, 1, total, block, rows, None))
+            self.roots.append((0, 1, total, *self.search.screens.sorter.root(block, rows), None))
 
     def searched(self, leaves: list[OpenLeaf]) -> Iterator[Searched]:
         """The leaves that have a cut still to make. The others are closed, or cut at once."""
@@ -78,7 +78,7 @@ class Grower:
             n_rows, split = len(rows), None
             if n_rows <= block_rows:
                 if type(rows) is list:
-                    (block, rows), orders = renumbered(block, rows), None
+                    (block, rows), orders = sorter.new_block(block, rows, orders), None
                 if n_rows == 2 and at_once and self.cut_pair(place, total, block, rows, draw[1][0]):
                     continue
                 if n_rows <= IDEAL_ROWS:

@@ -163,13 +163,15 @@ class Histogram:
 def cut_after(block: Block, rows: Rows, track: int, below: int) -> Contender:
     """[ladders] The cut after a rank that some row has, with its exact total."""
     ranks, ids, totals, part, above = block.ranks[track], block.ids, block.totals, 0, DRAWS
+    first = []
     for row in rows:
         rank = ranks[ids[row]]
         if rank <= below:
             part += totals[row]
+            first.append(row)
         elif rank < above:
             above = rank
-    return part, track, below, above, None
+    return part, track, below, above, type(rows) is bytes and bytes(first)
 
 
 def best_over_levels(lanes: Sequence[int], shift: int, mean: float, draws: float) -> float:

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import compress
 from operator import itemgetter
 from typing import Any
 
+from . import blocks
 from .blocks import BLOCK_NUMBERS, SEPARATOR, Block, Rows
 from .scans import Lines
 from .tracks import Prepared, compact
 
 KEEP_LISTS = 2  # a large node that draws at most one feature in so many sorts its rows afresh
+INHERIT_BLOCK = 6  # a block with less than one in so many of its parent's rows sorts them afresh
 SORT_BLOCK = 6  # a node that has one in so many of its block's rows sorts them all, for later nodes
 
 Orders = Any  # for the kept tracks: a dict of lists, or bytes with a SEPARATOR between; or None
@@ -24,7 +27,7 @@ class Sorter:
         self.prepared, self.tracks = prepared, prepared.tracks
         self.in_lists: list[int] = []  # the tracks whose orders large nodes hand down
         self.in_bytes: list[int] = []  # and those that the nodes of a block do
-        self.marks: list[bool] = []
+        self.marks: list[int] = []  # 0, except while a node picks out its own rows
         self.sparse: set[int] = set()  # the tracks whose tails even a block leaves out
 
     def keep(self, dense: list[int], sparse: list[int], m: int) -> None:
@@ -32,9 +35,34 @@ class Sorter:
         prepared, self.sparse = self.prepared, set(sparse)
         if m * KEEP_LISTS > len(prepared.features):
             self.in_lists = dense + sparse
-            self.marks = [False] * len(prepared.table.y) + [True]  # the stand-in is in every node
+            self.marks = [0] * len(prepared.table.y) + [1]  # the stand-in is in every node
         if m == len(prepared.features) and not prepared.second_track:
             self.in_bytes = dense
+
+    def root(self, block: Block, rows: list[int]) -> tuple[Block, Rows]:
+        """[byte-rows] The root's block and rows. A short table is one block, sorted only once."""
+        prepared = self.prepared
+        if len(prepared.by_target) > blocks.BLOCK_ROWS:
+            return block, rows
+        block, every = blocks.renumbered(block, prepared.by_target)
+        block.orders = prepared.extras.setdefault(("orders", *sorted(self.sparse)), {})
+        return block, bytes(compress(every, block.times[2:]))
+
+    def new_block(self, block: Block, rows: list[int], orders: Orders) -> tuple[Block, bytes]:
+        """[byte-rows] A block for these rows, with the orders that are quicker to inherit."""
+        block, numbers = blocks.renumbered(block, rows)
+        marks, n_rows = self.marks, len(self.prepared.by_target)
+        if orders:
+            for row, number in zip(rows, numbers):
+                marks[row] = number
+            for place, order in orders.items():
+                track = self.tracks[place]
+                has_ties = track.has_tail or 2 * len(track.values) < n_rows  # see `scattered`
+                if len(order) < INHERIT_BLOCK * len(rows) and not has_ties:
+                    block.orders[place] = bytes(itemgetter(*order)(marks)).translate(None, b"\0")
+            for row in rows:
+                marks[row] = 0
+        return block, numbers
 
     def inherited(self, block: Block, rows: Rows, orders: Orders) -> Orders:
         """[sort-once] [byte-rows] A node's orders, from an ancestor's; None if none are kept."""
@@ -46,13 +74,13 @@ class Sorter:
             return None
         marks, orders = self.marks, orders or {j: self.prepared.order(j) for j in self.in_lists}
         for row in rows:
-            marks[row] = True
+            marks[row] = 1
         orders = {
             j: compact([row for row in order if marks[row]], len(marks))
             for j, order in orders.items()
         }
         for row in rows:
-            marks[row] = False
+            marks[row] = 0
         return orders
 
     def lines(self, rows: list[int], orders: Orders, tracks: Sequence[int]) -> Lines:

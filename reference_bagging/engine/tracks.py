@@ -17,7 +17,7 @@ from struct import Struct
 from typing import Any, cast
 
 from ..core.cuts import LevelCut
-from ..core.table import Table
+from ..core.table import Row, Table
 from .measures import Measure, measures_for
 
 TAIL_SHARE = 0.15  # an end value that so many of the rows share is worth leaving out
@@ -26,12 +26,27 @@ LONG_TABLE = 30_000  # from so many rows, ranks and orders are kept in half the 
 
 
 @dataclass(frozen=True)
+class Column:
+    """The values of a long column with no ties, read from the table so as to take no memory."""
+
+    X: Sequence[Row]
+    feature: int
+    order: Sequence[int]
+
+    def __len__(self) -> int:
+        return len(self.order)
+
+    def __getitem__(self, rank: int) -> float:
+        return self.X[self.order[rank]][self.feature]
+
+
+@dataclass(frozen=True)
 class Track:
     """The row after the table's last is the *stand-in*. It has the last rank, and no draws."""
 
     feature: int
     ranks: Sequence[int]  # for each row, the place of its value in `values`
-    values: list[float]  # the distinct values, rising or falling; NaN for missing
+    values: list[float] | Column  # the distinct values, rising or falling; NaN for missing
     has_gaps: bool = False
     has_tail: bool = False  # whether an order has the stand-in in place of the last rank's rows
     is_sparse: bool = False  # whether so few others are left that visiting each one beats lanes
@@ -96,6 +111,7 @@ class Prepared:
         self.table = table
         self.numbers = list(range(len(table.y) + 1))  # one object for each, shared by all tracks
         self.tracks: list[Track] = []
+        self.orders: dict[int, Sequence[int]] = {}
         second_tracks = []
         for feature, column in enumerate(zip(*table.X)):
             if feature in table.ignored:
@@ -106,19 +122,18 @@ class Prepared:
             else:
                 track = full_track(feature, column, self.numbers, feature not in table.categories)
             self.tracks.append(track)
+            if len(track.values) == len(column) >= LONG_TABLE:
+                values = Column(table.X, feature, self.order(feature))
+                self.tracks[feature] = replace(track, values=values)
         self.features = list(range(len(self.tracks)))
         self.second_track = {
             track.feature: place for place, track in enumerate(second_tracks, len(self.tracks))
         }
         self.tracks += second_tracks
         self.by_target = sorted(self.numbers[:-1], key=table.y.__getitem__)
-        self.answers = [
-            *[value or 0.0 for value in table.y],
-            0.0,
-        ]  # what a pure leaf says: never -0.0
+        self.answers = [value or 0.0 for value in (*table.y, 0.0)]  # a pure leaf never says -0.0
         self.ranks = [track.ranks for track in self.tracks]
-        self.orders: dict[int, Sequence[int]] = {}
-        self.extras: dict[str, Any] = {}  # what is made only when some tree needs it
+        self.extras: dict[Any, Any] = {}  # what is made only when some tree needs it
         self.measures: dict[str, Measure] = measures_for(table)
 
     def order(self, place: int) -> Sequence[int]:

@@ -66,6 +66,7 @@ LIMITS = {
     (scans, "LISTED_FACTORS"): [0],
     (ladders, "ROWS_TO_SUBTRACT"): [0, 4],
     (orders, "KEEP_LISTS"): [0],
+    (orders, "INHERIT_BLOCK"): [0],
     (orders, "SORT_BLOCK"): [0, 2],
     (ladders, "FEWEST_TRACKS"): [1],
     (ladders, "MOST_LEVELS"): [3],
