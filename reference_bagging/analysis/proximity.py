@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+__lazy_modules__ = ["statistics"]  # from Python 3.15, it then loads only when it is used
+
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from heapq import nlargest

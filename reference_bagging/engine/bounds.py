@@ -94,11 +94,13 @@ def classes_judge(measure: Gini, total: int) -> Judge:
 
 
 def halving_screen(
-    runs: list[Run], total: int, judge: Judge, fewest: float, patience: float, bends: bool
+    runs: list[Run], total: int, judge: Judge, fewest: float, patience: float, uses_chords: bool
 ) -> list[Contender] | None:
     """[stretch-bound] [chord-bound] The cuts that may leave the least impurity.
 
-    None if the first cuts gain less than the node's impurity over `patience`.
+    None if the first cuts gain less than the node's impurity over `patience`. Each end of a
+    stretch has its two impurities and N_L and, if it `uses_chords`, sqrt(N_L N_R) and the
+    most that sqrt(N_L N_R gain) can be. `reach` is the least that sqrt(the best gain) can be.
     """
     sides, impurity, slack = judge
     draws, whole = total & DRAWS, impurity + slack
@@ -115,7 +117,7 @@ def halving_screen(
             if left_a + right_b > bar:
                 continue
             if (
-                bends
+                uses_chords
                 and (short := reach * root_a - gap_a) > 0.0
                 and 3.99 * short * (reach * root_b - gap_b)
                 > draws * (size_b - size_a) * (left_b - left_a + slack)
@@ -130,8 +132,8 @@ def halving_screen(
                 passed.append((left + right, (part, track, below, above, None)))
                 bar = left + right + slack
                 reach = sqrt(max(0.0, impurity - bar))
-            root = bends and sqrt(size * (draws - size))
-            here = left, right, size, root, bends and root * sqrt(whole - left - right)
+            root = uses_chords and sqrt(size * (draws - size))
+            here = left, right, size, root, uses_chords and root * sqrt(whole - left - right)
             if left_a + right <= bar and ranks[order[start]] != below:
                 halves.append((run, start, middle, first, here))
             if left + right_b <= bar and ranks[order[stop - 1]] != above:
@@ -178,16 +180,16 @@ class Halver:
         self, runs: list[Run], total: int, n_rows: int, fewest: float
     ) -> list[Contender] | None:
         """[stretch-bound] halving_screen, with the patience that a scan would take."""
-        patience, bends = n_rows / ROWS_A_STEP, not isinstance(self.measure, Entropy)
+        patience, uses_chords = n_rows / ROWS_A_STEP, not isinstance(self.measure, Entropy)
         if sum([len(run[2]) for run in runs]) <= max(patience, FEW_PLACES) * len(runs):
-            patience, bends = inf, False
-        elif bends:
+            patience, uses_chords = inf, False
+        elif uses_chords:
             patience *= patience
         if isinstance(self.measure, Gini):
             judge = classes_judge(self.measure, total)
         else:
             judge = numbers_judge(total, self.shift)
-        return halving_screen(runs, total, judge, fewest, patience, bends)
+        return halving_screen(runs, total, judge, fewest, patience, uses_chords)
 
     def running_totals(self, order: list[int]) -> list[int] | RunningTotals:
         if len(order) > MOST_LISTED:

@@ -14,18 +14,16 @@ from ..core.randomness import MASK, STEP, word
 
 FIRST_MIXER, SECOND_MIXER = 0xBF58476D1CE4E5B9, 0x94D049BB133111EB  # as in word()
 MOST_LANES = 256
-SINGLE_DRAWS = 3  # a tie is usually settled by so many features, which do not repay lanes
 
-Draw = tuple[int, Sequence[int]]  # a node's key, and the first features that it draws
-from_bytes = int.from_bytes
+Draw = tuple[int, int]  # a node's key, and the first feature that it draws
 
 
 @lru_cache(maxsize=MOST_LANES)
 def lane_constants(count: int) -> tuple[int, int, int, Struct]:
     """[word-lanes] For lanes of 128 bits: a 1 in each, their masks, their steps, and a reader."""
     reader = Struct("<" + "Q8x" * count)
-    ones = from_bytes(reader.pack(*[1] * count), "little")
-    steps = from_bytes(reader.pack(*range(1, count + 1)), "little") * STEP
+    ones = int.from_bytes(reader.pack(*[1] * count), "little")
+    steps = int.from_bytes(reader.pack(*range(1, count + 1)), "little") * STEP
     return ones, ones * MASK, steps, reader
 
 
@@ -82,51 +80,30 @@ def node_key(key: int, path: int) -> int:
     return key
 
 
-def level_words(key: int, paths: list[int], count: int) -> list[Sequence[int]]:
-    """[word-lanes] The key of the node at each path; then each node's word 0, word 1, and so on."""
-    if len(paths) < 3 or max(paths) > MASK:
-        keys = [node_key(key, path) for path in paths]
-        return [keys, *[[word(each, place) for each in keys] for place in range(count)]]
-    ones, masks, _, reader = lane_constants(len(paths))
-    step = ones * STEP
-    lanes = from_bytes(reader.pack(*paths), "little") * STEP + step + key * ones
-    lanes = mixed(lanes, masks) & masks
-    found: list[Sequence[int]] = [reader.unpack(lanes.to_bytes(reader.size, "little"))]
-    for _ in range(count):
-        lanes += step
-        found.append(reader.unpack(mixed(lanes, masks).to_bytes(reader.size, "little")))
-    return found
-
-
-def first_draws(key: int, paths: list[int], n_features: int, count: int) -> Iterator[Draw]:
-    """[word-lanes] For the node at each path, its key and the first `count` features it draws."""
+def first_draws(key: int, paths: list[int], n_features: int) -> Iterator[Draw]:
+    """[word-lanes] For the node at each path, its key and the first feature that it draws."""
     if len(paths) > MOST_LANES:
         parts = [paths[start : start + MOST_LANES] for start in range(0, len(paths), MOST_LANES)]
-        return chain.from_iterable(first_draws(key, part, n_features, count) for part in parts)
-    keys, *numbers = level_words(key, paths, count)
-    picks = [[number % n_features for number in numbers[0]]]
-    columns = picks.copy()
-    for place in range(1, count):
-        n_left = n_features - place
-        found = [place + number % n_left for number in numbers[place]]
-        picks.append(found)
-        for earlier in reversed(range(place)):  # undo the swaps, to see what lies at the pick
-            found = [earlier if at == pick else at for at, pick in zip(found, picks[earlier])]
-        columns.append(found)
-    return zip(keys, zip(*columns))
+        return chain.from_iterable(first_draws(key, part, n_features) for part in parts)
+    if len(paths) < 3 or max(paths) > MASK:
+        keys: Sequence[int] = [node_key(key, path) for path in paths]
+        return zip(keys, [word(each, 0) % n_features for each in keys])
+    ones, masks, _, reader = lane_constants(len(paths))
+    lanes = int.from_bytes(reader.pack(*paths), "little")
+    lanes = mixed((lanes + ones) * STEP + key * ones, masks) & masks
+    numbers = reader.unpack(mixed(lanes + ones * STEP, masks).to_bytes(reader.size, "little"))
+    keys = reader.unpack(lanes.to_bytes(reader.size, "little"))
+    return zip(keys, [number % n_features for number in numbers])
 
 
-def lazily_drawn(key: int, first: int, features: list[int], size: int) -> Iterator[int]:
+def lazily_drawn(draw: Draw, features: list[int], size: int) -> Iterator[int]:
     """[feature-order] The first `size` features of a node's order, worked out as they are read."""
+    key, first = draw
     yield first
     items, place, n_features = features.copy(), 1, len(features)
     items[first] = 0
     while place < size:
-        if place < SINGLE_DRAWS:
-            numbers: Sequence[int] = (word(key, place),)
-        else:
-            numbers = words(key + place * STEP & MASK, min(2 * place, size - place))
-        for number in numbers:
+        for number in words(key + place * STEP & MASK, min(3 * place, size - place)):
             pick = place + number % (n_features - place)
             yield items[pick]
             items[pick] = items[place]

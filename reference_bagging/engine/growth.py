@@ -71,15 +71,14 @@ class Grower:
     def searched(self, leaves: list[OpenLeaf]) -> Iterator[Searched]:
         """The leaves that have a cut still to make. The others are closed, or cut at once."""
         search, block_rows = self.search, blocks.BLOCK_ROWS
-        paths = [leaf[1] for leaf in leaves]
-        draws = first_draws(self.key, paths, len(search.features), search.drawn_ahead)
+        draws = first_draws(self.key, [leaf[1] for leaf in leaves], len(search.features))
         at_once, sorter = search.first_leads and not self.has_budget, search.screens.sorter
         for (place, path, total, block, rows, orders), draw in zip(leaves, draws):
             n_rows, split = len(rows), None
             if n_rows <= block_rows:
                 if type(rows) is list:
                     (block, rows), orders = sorter.new_block(block, rows, orders), None
-                if n_rows == 2 and at_once and self.cut_pair(place, total, block, rows, draw[1][0]):
+                if n_rows == 2 and at_once and self.cut_pair(place, total, block, rows, draw[1]):
                     continue
                 if n_rows <= IDEAL_ROWS:
                     split = ideal_split(search, block, rows, total, draw)
@@ -228,9 +227,8 @@ def best_of(
     rows = sorted(rows, key=prepared.answers.__getitem__)
     totals = {row: measure.units[row] * bag[row] for row in rows}
     times = {stand_in: 0, **{row: bag[row] for row in rows}}
-    block = table_block(
-        search, times, {row: float(times[row]) for row in times}, totals, {stand_in: 0}
-    )
+    weights = {row: float(count) for row, count in times.items()}
+    block = table_block(search, times, weights, totals, {stand_in: 0})
     total = sum(totals.values())
     found = search.screens.contenders(block, rows, None, total, features)
     if not found:

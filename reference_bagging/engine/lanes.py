@@ -39,7 +39,9 @@ NARROW = 3, b"\0\x80\0", 2**24 - 1, Struct(">BH").unpack_from
 WIDE = 4, b"\0\0\x80\0", 2**32 - 1, Struct(">HH").unpack_from
 
 Screened = Optional[tuple[list[Contender], float]]  # with a lower bound on the best estimate
-Reader = Callable[[Any, int], tuple[Any, ...]]
+# The scores; what reads a cut's size and gap from some sums; those; a lane's bytes; and the bits
+# by which a size is shifted up.
+Cuts = tuple[bytes, Callable[[Any, int], tuple[Any, ...]], Any, int, int]
 from_bytes, maketrans = int.from_bytes, bytes.maketrans
 
 
@@ -64,14 +66,13 @@ def screen_numbers(
     scale = 32000.0 * (below + above) / (below * above * draws)
     shift, by_size = size_scores(draws, block.fewest)
     width, empty, modulus, read = WIDE if shift else NARROW
-    offset = (2 ** (24 - shift) if shift else 65536.0) - mean * scale
+    offset = (2 ** (24 - shift) if shift else 65536.0) - mean * scale  # N_L lies above the gap
     steps = [int((y[row] * scale + offset) * weights[row] + 0.5) for row in rows]
     written, keys = WRITERS[n_rows](*steps, modulus - sum(steps)), rows + SEPARATOR
-    lanes = bytearray(empty) * (len(laid) + 1)
+    lanes = bytearray(empty) * (len(laid) + 1)  # the first lane starts every sum off at ZERO
     for byte in range(width):
-        lanes[width + byte :: width] = laid.translate(
-            maketrans(keys, written[byte - width + 4 :: 4])
-        )
+        table = maketrans(keys, written[4 - width + byte :: 4])
+        lanes[width + byte :: width] = laid.translate(table)
     sums = (from_bytes(lanes, "big") // modulus).to_bytes(width * len(laid), "big")
     scores = from_bytes(sums[::width].translate(by_size), "big")
     scores += from_bytes(sums[width - 2 :: width].translate(GAP_SCORES), "big")
@@ -130,7 +131,7 @@ def leaders(
     tracks: Sequence[int],
     laid: bytes,
     draws: int,
-    cuts: tuple[bytes, Reader, Any, int, int],
+    cuts: Cuts,
     error: float,
 ) -> tuple[list[Contender], float]:
     """[lane-screen] Visit the cuts from the highest score down, while one could still win."""

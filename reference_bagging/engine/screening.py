@@ -110,7 +110,7 @@ class Screens:
         if not tracks:
             return [], 0.0
         if self.halver:
-            most = 0 if orders else VALUES_A_ROW * len(rows)
+            most = 0 if orders else min(VALUES_A_ROW * len(rows), bounds.MOST_LISTED)
             by_value = [j for j in tracks if len(self.tracks[j].values) <= most]
             others = [j for j in tracks if len(self.tracks[j].values) > most]
             lines = self.sorter.lines(rows, orders, others)

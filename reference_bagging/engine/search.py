@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import islice
 from math import inf, isnan
 from operator import itemgetter
@@ -16,8 +16,6 @@ from .screening import Screens
 from .splitting import Split, level_split, threshold_split
 from .tracks import Prepared, Track
 
-MOST_AHEAD = 8  # so many features are drawn for a whole level at once; more, node by node
-
 
 class Search:
     """What all the nodes of one tree share."""
@@ -30,28 +28,22 @@ class Search:
         self.fewest = float(rules.min_samples_leaf)
         self.m = min(rules.max_features or len(self.features), len(self.features))
         self.draws_all = self.m == len(self.features)
-        self.drawn_ahead = self.m if self.m <= MOST_AHEAD and not self.draws_all else 1
         self.lowest_wins = rules.tie_break == "first"
         # Whether the first feature drawn wins a tie, and may leave one row on a side.
         self.first_leads = self.fewest == 1.0 and not self.lowest_wins
         self.unordered = categories | prepared.table.ignored  # a threshold on these is no cut
         self.screens = Screens(prepared, self.measure, categories, self.m)
 
-    def drawn(self, draw: Draw) -> Sequence[int]:
+    def drawn(self, draw: Draw) -> list[int]:
         """The features that a node draws, in the order that settles a tie."""
-        key, drawn = draw
-        if len(drawn) < self.m:
-            if self.draws_all and self.lowest_wins:
-                return self.features
-            drawn = first_shuffled(words(key, self.m), self.features.copy())
+        if self.draws_all and self.lowest_wins:
+            return self.features
+        drawn = first_shuffled(words(draw[0], self.m), self.features.copy())
         return sorted(drawn) if self.lowest_wins else drawn
 
     def turns(self, draw: Draw) -> Iterable[int]:
         """The same, for a reader that will not go far."""
-        key, drawn = draw
-        if self.lowest_wins:
-            return self.drawn(draw)
-        return drawn if len(drawn) == self.m else lazily_drawn(key, drawn[0], self.features, self.m)
+        return self.drawn(draw) if self.lowest_wins else lazily_drawn(draw, self.features, self.m)
 
     def split(
         self, block: Block, rows: Rows, orders: Orders, total: int, draw: Draw
@@ -75,7 +67,7 @@ class Search:
     ) -> list[Contender]:
         """[feature-draw] The contenders on the first feature, after the m drawn, that has any."""
         pick = itemgetter(*[block.ids[row] for row in rows])
-        order = lazily_drawn(draw[0], draw[1][0], self.features, len(self.features))
+        order = lazily_drawn(draw, self.features, len(self.features))
         for feature in islice(order, self.m, None):
             ranks = pick(block.ranks[feature])
             varies = ranks.count(ranks[0]) < len(ranks)

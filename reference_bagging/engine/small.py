@@ -47,10 +47,10 @@ def separations(search: Search, block: Block, low: bytes, high: bytes) -> int:
     ranks_of, lift, rising = lanes.rows, lanes.lift, lanes.tops
     falling, apart = rising, rising if search.categories else 0
     for row in low:
-        own = ranks_of[ids[row]]
+        under, over = lift - ranks_of[ids[row]], lift + ranks_of[ids[row]]
         for other in high:
-            step = ranks_of[ids[other]] - own
-            rises, falls = lift + step, lift - step
+            ranks = ranks_of[ids[other]]
+            rises, falls = under + ranks, over - ranks
             rising &= rises
             falling &= falls
             if apart:
@@ -89,7 +89,7 @@ def ideal_split(search: Search, block: Block, rows: bytes, total: int, draw: Dra
     able = separations(search, block, low, high)
     if not able:
         return None
-    width, first = search.prepared.rank_lanes.width, draw[1][0]
+    width, first = search.prepared.rank_lanes.width, draw[1]
     first_will_do = search.first_leads and able >> width * first & (RISING | FALLING)
     for feature in (first,) if first_will_do else search.turns(draw):
         ways = able >> width * feature & 7

@@ -22,12 +22,12 @@ def table(rows, columns=10, classes=0, kind="continuous", seed=1):
     return X, [bisect_left(ranked, value) * classes // rows for value in y] if classes else y
 
 
-def one_hot_noise(rows, categories=10, levels=20):
+def one_hot_noise(rows, classes=0, categories=10, levels=20):
     """A column of 0s and 1s for each level of each category, and a target that none predicts."""
     rng = random.Random(1)
     picks = [[rng.randrange(levels) for _ in range(categories)] for _ in range(rows)]
     X = [[float(pick == level) for pick in each for level in range(levels)] for each in picks]
-    return X, [rng.random() for _ in X]
+    return X, [rng.randrange(classes) if classes else rng.random() for _ in X]
 
 
 def seconds(*jobs, budget=4.0, least_rounds=4):

@@ -66,6 +66,7 @@ def made_tables():
         ("3 classes, 1,000 x 10", table(1000, 10, 3), 20, 10),
         ("3 classes, 5,000 x 10, m = 3", table(5000, 10, 3), 10, 3),
         ("20 classes, 2,000 x 10", table(2000, 10, 20), 6, 10),
+        ("5 classes, 2,000 x 200, one-hot noise", one_hot_noise(2000, 5), 6, 200),
     ]:
         classifying, few = "classes" in name, max(1, trees // 10)  # cartlet's trees are slow
         jobs = [*forests(X, y, classifying, trees, m)]

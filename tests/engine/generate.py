@@ -21,7 +21,6 @@ from reference_bagging.engine import (
     prediction,
     scans,
     screening,
-    search,
     tracks,
 )
 
@@ -46,7 +45,7 @@ NUMBERS = [
 LIMITS = {
     (blocks, "BLOCK_ROWS"): [0, 4, 9],
     (bounds, "FEW_PLACES"): [0, 0, 3],
-    (bounds, "MOST_LISTED"): [0],
+    (bounds, "MOST_LISTED"): [0, 5],
     (bounds, "STRIDE"): [2],
     (tracks, "LONG_TABLE"): [0],
     (prediction, "ROWS_A_NODE"): [0],
@@ -62,7 +61,6 @@ LIMITS = {
     (screening, "ROWS_BY_VALUE"): [0],
     (screening, "FEW_DRAWN"): [0],
     (screening, "VALUES_A_ROW"): [0, 99],
-    (search, "MOST_AHEAD"): [0],
     (scans, "LISTED_FACTORS"): [0],
     (ladders, "ROWS_TO_SUBTRACT"): [0, 4],
     (orders, "KEEP_LISTS"): [0],

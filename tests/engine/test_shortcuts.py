@@ -77,10 +77,9 @@ def check_through(owner, name, seed, limits, how=check_growth):
 def test_lanes_give_the_generators_words(key, paths, p):
     """[word-lanes]"""
     assert list(draws.words(key, 15 * p)) == [randomness.word(key, i) for i in range(15 * p)]
-    for path, (node_key, firsts) in zip(paths, draws.first_draws(key, paths, p, min(p, 8))):
-        order = list(draws.lazily_drawn(node_key, firsts[0], list(range(p)), p))
-        assert order == randomness.feature_order(key, p, path)
-        assert list(firsts) == order[:8]
+    for path, draw in zip(paths, draws.first_draws(key, paths, p)):
+        order = draws.lazily_drawn(draw, list(range(p)), p)
+        assert list(order) == randomness.feature_order(key, p, path)
 
 
 @settings(max_examples=30)
