@@ -96,9 +96,8 @@ def screen_classes(
     for label, count in present[1:]:
         own = from_bytes(wide.translate(block.draws_table(label)), "big")
         gaps.append((own * (draws * factor) - weights * (count * factor) + start) // 0xFFFF)
-    gaps.append(
-        from_bytes(b"\x80\0" * len(laid), "big") * len(present) - sum(gaps)
-    )  # they sum to 0
+    zeros = from_bytes(b"\x80\0" * len(laid), "big")
+    gaps.append(zeros * len(present) - sum(gaps))  # the gaps of all the classes add up to 0
     size_bytes, *gap_bytes = [lanes.to_bytes(length, "big") for lanes in (sizes, *gaps)]
 
     def read(_: None, at: int) -> tuple[int, float]:
