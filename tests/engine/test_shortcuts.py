@@ -119,6 +119,26 @@ def test_rows_as_bytes(seed):
     check_through(orders.Sorter, "sorted_rows", seed, {**SEARCH, (blocks, "BLOCK_ROWS"): 8})
 
 
+def test_a_block_inherits_no_order_that_lacks_a_tail():
+    rng = random.Random(0)
+    X = [[rng.random(), max(0.3, rng.random())] for _ in range(60)]
+    table = Table(X, [a + b + rng.random() for a, b in X])
+    limits = {(blocks, "BLOCK_ROWS"): 40, (screening, "FEWEST_LANES"): 0}
+    check(Case(table, [[1] * 60], Rules(), 0, "mean", X, limits), check_growth)
+
+
+def test_trees_with_other_rules_can_share_a_short_table():
+    """The first tree leaves out the last column's tail, and the second needs it for lanes."""
+    rng = random.Random(0)
+    X = [[*rng.choices([0, 1, 2], k=5), max(0.8, rng.random())] for _ in range(120)]
+    table, bag = Table(X, [rng.randrange(2) for _ in X], 2), [1] * 120
+    prepared = api.prepare(table)
+    for rules in Rules("gini"), Rules("gini", max_features=1):
+        with lowered({(screening, "FEWEST_LANES"): 0, (screening, "ROWS_BY_VALUE"): 999}):
+            found = api.unpack(api.grow(prepared, bag, rules, 0))
+        assert found == tree.grow(table, bag, rules, 0)
+
+
 @few
 @given(keys, st.sampled_from(["scan_numbers", "scan_gini", "scan_entropy"]), st.booleans())
 def test_floats_drop_no_winner(seed, scan, in_lists):
@@ -152,6 +172,16 @@ def test_lanes_count_more_draws_than_a_byte_holds(n_classes):
         with lowered({(screening, "FEWEST_LANES"): 0}):
             found = api.unpack(api.grow(api.prepare(table), bag, rules, 0))
         assert found == tree.grow(table, bag, rules, 0)
+
+
+def test_rounding_for_lanes_drops_no_winner():
+    """Targets that are almost whole numbers give many cuts almost the same gain."""
+    rng = random.Random(0)
+    for _ in range(40):
+        X = [[rng.random() for _ in range(4)] for _ in range(14)]
+        table = Table(X, [rng.randrange(3) + rng.random() / 1e9 for _ in X])
+        limits = {**SEARCH, (screening, "FEWEST_LANES"): 0}
+        check(Case(table, [[1] * 14], Rules(), 0, "mean", X, limits), check_growth)
 
 
 @few
