@@ -78,7 +78,7 @@ def bytes_a_node():
     """What each node of twenty more trees adds to a fitted model."""
     X, y = table(500)
     held = []
-    for trees in 1, 10, 30:  # the first fit fills the caches
+    for trees in 30, 10, 30:  # the first fit fills the caches
         tracemalloc.start()
         model = regressor(trees, oob_score=False).fit(X, y)
         held.append((tracemalloc.get_traced_memory()[0], sum(map(len, model.trees_))))

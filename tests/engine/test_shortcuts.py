@@ -121,20 +121,22 @@ def test_rows_as_bytes(seed):
 
 def test_a_block_inherits_no_order_that_lacks_a_tail():
     rng = random.Random(0)
-    X = [[rng.random(), max(0.3, rng.random())] for _ in range(60)]
+    X = [[max(0.3, rng.random()), rng.random()] for _ in range(60)]
     table = Table(X, [a + b + rng.random() for a, b in X])
     limits = {(blocks, "BLOCK_ROWS"): 40, (screening, "FEWEST_LANES"): 0}
     check(Case(table, [[1] * 60], Rules(), 0, "mean", X, limits), check_growth)
 
 
 def test_trees_with_other_rules_can_share_a_short_table():
-    """The first tree leaves out the last column's tail, and the second needs it for lanes."""
+    """The first tree leaves out the first column's tail, and the second needs it for lanes."""
     rng = random.Random(0)
-    X = [[*rng.choices([0, 1, 2], k=5), max(0.8, rng.random())] for _ in range(120)]
+    X = [[max(0.8, rng.random()), *rng.choices([0, 1, 2], k=5)] for _ in range(120)]
     table, bag = Table(X, [rng.randrange(2) for _ in X], 2), [1] * 120
     prepared = api.prepare(table)
-    for rules in Rules("gini"), Rules("gini", max_features=1):
-        with lowered({(screening, "FEWEST_LANES"): 0, (screening, "ROWS_BY_VALUE"): 999}):
+    for rules in Rules("gini"), Rules("gini", max_features=2):
+        with lowered(
+            {(screening, "FEWEST_LANES"): 0, (screening, "FEW_DRAWN"): 2, (bounds, "FEW_PLACES"): 0}
+        ):
             found = api.unpack(api.grow(prepared, bag, rules, 0))
         assert found == tree.grow(table, bag, rules, 0)
 
