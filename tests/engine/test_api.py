@@ -65,6 +65,17 @@ def test_a_large_table_equals_core_with_no_limit_lowered(criterion, n_classes, m
     check(Case(table, bags, rules, 1, "soft" if n_classes else "mean", X, {}))
 
 
+@pytest.mark.parametrize(("n_classes", "seed"), [(0, 0), (0, 1), (2, 0), (3, 0)])
+def test_full_trees_on_levels_of_very_unequal_size_equal_core(n_classes, seed):
+    """Ranks here need two bytes, and eleven levels with gaps are one too many for all subsets."""
+    rng, levels = random.Random(seed), [*map(float, range(11)), math.nan]
+    X = [[*rng.choices(levels, [30, 12, *[2] * 10], k=2), rng.random()] for _ in range(150)]
+    y = [rng.randrange(n_classes) if n_classes else rng.random() for _ in X]
+    rules = Rules("gini" if n_classes else "squared_error", many_levels="subsets")
+    table = Table(X, y, n_classes, frozenset([0, 1]))
+    check(Case(table, [[1] * 150], rules, 0, "", X, {}), check_growth)
+
+
 def test_nodes_deeper_than_64_draw_as_core_does():
     X = [[float(row), -float(row)] for row in range(72)]
     case = Case(Table(X, [8.0**row for row in range(72)]), [[1] * 72], Rules(), 3, "mean", X, {})
