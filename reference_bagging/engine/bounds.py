@@ -162,10 +162,10 @@ class Halver:
         None if a scan would be quicker.
         """
         ids = rows if type(rows) is list else itemgetter(*rows)(block.ids)
-        totals, runs = itemgetter(*ids)(self.totals), []
         if self.shift:
-            total = sum(totals)
-        pairs = list(zip(ids, totals)) if by_value else []
+            total = sum(map(self.totals.__getitem__, ids))
+        pairs = [(row, self.totals[row]) for row in ids] if by_value else []
+        runs = []
         for track in by_value:
             runs += runs_by_value(self.prepared, track, pairs, total)
         for track, order in lines:
@@ -181,10 +181,8 @@ class Halver:
         self, runs: list[Run], total: int, n_rows: int, fewest: float
     ) -> list[Contender] | None:
         """[stretch-bound] halving_screen, with the patience that a scan would take."""
-        patience, uses_chords = (
-            n_rows / (ROWS_A_STEP + self.prepared.table.n_classes // 4),
-            not isinstance(self.measure, Entropy),
-        )
+        patience = n_rows / (ROWS_A_STEP + self.prepared.table.n_classes // 4)
+        uses_chords = not isinstance(self.measure, Entropy)
         if sum([len(run[2]) for run in runs]) <= max(patience, FEW_PLACES) * len(runs):
             patience, uses_chords = inf, False
         elif uses_chords:

@@ -129,11 +129,8 @@ class Histogram:
         else:
             cuts = lanes[: len(places)]
         mask, mean, slack = (1 << shift) - 1, (mean - self.lowest) * scale, draws * 2.0**26
-        bar, passed, factors = (
-            floor * scale * scale * CLOSE - slack,
-            [],
-            factors_for(n_draws, fewest),
-        )
+        bar, passed = floor * scale * scale * CLOSE - slack, []
+        factors = factors_for(n_draws, fewest)
         for lane in set(cuts):
             size = lane & mask
             gap = (lane >> shift) - mean * size
@@ -151,8 +148,10 @@ class Histogram:
             bests.append((best, track))
         found = []
         for estimate, lane in passed:
+            if estimate < bar:
+                continue
             at = -1
-            for _ in range(cuts.count(lane) if estimate >= bar else 0):
+            for _ in range(cuts.count(lane)):
                 at = cuts.index(lane, at + 1)
                 track, rank = ladders.steps[places[at]]
                 if not rank or cuts[at - 1] != lane:  # or else no row here has this rank
@@ -163,15 +162,13 @@ class Histogram:
 def cut_after(block: Block, rows: Rows, track: int, below: int) -> Contender:
     """[ladders] The cut after a rank that some row has, with its exact total."""
     ranks, ids, totals, part, above = block.ranks[track], block.ids, block.totals, 0, DRAWS
-    first = []
     for row in rows:
         rank = ranks[ids[row]]
         if rank <= below:
             part += totals[row]
-            first.append(row)
         elif rank < above:
             above = rank
-    return part, track, below, above, type(rows) is bytes and bytes(first)
+    return part, track, below, above, None
 
 
 def best_over_levels(lanes: Sequence[int], shift: int, mean: float, draws: float) -> float:

@@ -11,10 +11,10 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from math import ceil, hypot, log2, sqrt
 from struct import Struct
-from typing import Any, Optional
+from typing import Any
 
 from .blocks import SEPARATOR, Block
-from .scans import Contender
+from .scans import Found
 
 ZERO = 2**15  # a lane holds a gap plus this
 MOST_DRAWS = 1023
@@ -38,7 +38,6 @@ WRITERS = [Struct(f">{n_rows + 1}I").pack for n_rows in range(256)]
 NARROW = 3, b"\0\x80\0", 2**24 - 1, Struct(">BH").unpack_from
 WIDE = 4, b"\0\0\x80\0", 2**32 - 1, Struct(">HH").unpack_from
 
-Screened = Optional[tuple[list[Contender], float]]  # with a lower bound on the best estimate
 # The scores; what reads a cut's size and gap from some sums; those; a lane's bytes; and the bits
 # by which a size is shifted up.
 Cuts = tuple[bytes, Callable[[Any, int], tuple[Any, ...]], Any, int, int]
@@ -57,7 +56,7 @@ def size_scores(draws: int, fewest: float) -> tuple[int, bytes]:
 
 def screen_numbers(
     block: Block, rows: bytes, tracks: Sequence[int], laid: bytes, draws: int, mean: float
-) -> Screened:
+) -> Found | None:
     """[lane-screen] As scans.scan_numbers; None if y cannot be rounded safely to 16 bits."""
     y, weights, n_rows = block.y, block.weights, len(rows)
     below, above, blur = mean - y[rows[0]], y[rows[-1]] - mean, abs(mean) * 2.0**-20 + 2.0**-400
@@ -83,7 +82,7 @@ def screen_numbers(
 
 def screen_classes(
     block: Block, rows: bytes, tracks: Sequence[int], laid: bytes, counts: Sequence[int]
-) -> Screened:
+) -> Found | None:
     """[lane-screen] As scans.scan_gini; None if a gap might not fit in 16 bits."""
     present, draws = [(label, count) for label, count in enumerate(counts) if count], sum(counts)
     factor = (ZERO - 1) // max([count * (draws - count) for _, count in present])
@@ -132,7 +131,7 @@ def leaders(
     draws: int,
     cuts: Cuts,
     error: float,
-) -> tuple[list[Contender], float]:
+) -> Found:
     """[lane-screen] Visit the cuts from the highest score down, while one could still win."""
     scores, read, sums, width, spare_bits = cuts
     ids, ranks, fewest = block.ids, block.ranks, block.fewest
@@ -146,7 +145,7 @@ def leaders(
             if 0 < at % stride < n_rows and rank[ids[laid[at]]] != rank[ids[laid[at - 1]]]:
                 size, gap = read(sums, width * at)
                 size >>= spare_bits
-                root, gap = sqrt(size * (draws - size)), abs(gap - 32768.0)
+                root, gap = sqrt(size * (draws - size)), abs(gap - ZERO)
                 if gap + error >= bar * root and fewest <= size <= draws - fewest:
                     passed.append((at, (gap + error) / root))
                     if gap - error > bar * root:

@@ -37,7 +37,7 @@ class Measure:
 
     def mean(self, total: int) -> float | None:
         """The mean of the screens' y; None unless one number can stand for a target."""
-        return None
+        raise NotImplementedError
 
     def gain(self, part: int, total: int) -> float:
         """The gain as a tree reports it."""
@@ -111,10 +111,6 @@ class Gini(Measure):
             gap = some * draws - every * size
             squares += gap * gap
         return squares, size * (draws - size) * draws
-
-    def gain(self, part: int, total: int) -> float:
-        numerator, denominator = self.ratio(part, total)
-        return numerator / denominator
 
 
 class Entropy(Gini):

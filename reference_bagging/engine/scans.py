@@ -19,6 +19,7 @@ Estimate = tuple[float, int, Rows, int]  # with its track, order, and first row 
 # The total of a cut's first part; its track; the ranks on either side of it or, for a category, a
 # list of ranks and how many of them go left; and the first part's rows, if they are at hand.
 Contender = tuple[int, int, Any, int, Rows]
+Found = tuple[list[Contender], float]  # with a floor under the best one's estimate
 
 CLOSE = 1 - 2.0**-20
 LISTED_TERMS = 2**17
@@ -27,7 +28,7 @@ LISTED_FACTORS = 400
 
 def scan_numbers(
     block: Block, rows: Rows, lines: Lines, draws: int, mean: float, floor: float
-) -> tuple[list[Contender], float]:
+) -> Found:
     """[screen] Estimate gain / N as (the sum of y - mean before the cut)^2 / (N_L N_R).
 
     `floor` lies under the best estimate. A new one is returned too.
@@ -61,7 +62,7 @@ class Factors(dict[int, float]):
 
     def __missing__(self, size: int) -> float:
         rest = self.draws - size
-        factor = self[size] = 1 / (size * rest) if size >= self.fewest <= rest else nan
+        factor = self[size] = 1 / (size * rest) if min(size, rest) >= self.fewest else nan
         return factor
 
 

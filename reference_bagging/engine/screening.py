@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from . import blocks, bounds, lanes
@@ -11,7 +12,7 @@ from .categories import level_contenders
 from .ladders import Histogram, ladders_for
 from .measures import DRAWS, Entropy, Gini, Measure
 from .orders import Orders, Sorter
-from .scans import Contender, Lines, scan_entropy, scan_gini, scan_numbers
+from .scans import Contender, Found, Lines, scan_entropy, scan_gini, scan_numbers
 from .tracks import Prepared
 
 FEWEST_LANES = 160  # fewer cuts are quicker to visit one by one; and a third of it for each class
@@ -21,7 +22,6 @@ FEW_DRAWN = 5  # a node that draws less than one feature in so many wastes work 
 
 DENSE, SPARSE, LADDERED, CATEGORY = range(4)  # the kinds of track
 Kinds = tuple[list[int], list[int], list[int], list[int]]  # some tracks, by kind
-Found = tuple[list[Contender], float]  # with a floor under the best one's estimate
 
 
 class Screens:
@@ -33,10 +33,8 @@ class Screens:
         self.prepared, self.tracks, self.measure, self.m = prepared, prepared.tracks, measure, m
         self.is_entropy = isinstance(measure, Entropy)
         self.second_track = {j: k for j, k in prepared.second_track.items() if j not in categories}
-        self.kinds = {
-            j: CATEGORY if j in categories else SPARSE if self.tracks[j].is_sparse else DENSE
-            for j in (*prepared.features, *self.second_track.values())
-        }
+        # Until `start`, which a single search does without, every other track counts as dense.
+        self.kinds: dict[int, int] = defaultdict(lambda: DENSE, dict.fromkeys(categories, CATEGORY))
         self.every: Kinds = [], [], [], []
         self.sorter = Sorter(prepared)
         self.histogram: Histogram | None = None
@@ -47,6 +45,8 @@ class Screens:
     def start(self, block: Block, rows: list[int], draws: int) -> None:
         """Set up the screens that only repay their cost over a whole tree."""
         prepared, kinds = self.prepared, self.kinds
+        for j in (*prepared.features, *self.second_track.values()):
+            kinds.setdefault(j, SPARSE if self.tracks[j].is_sparse else DENSE)
         if self.m * FEW_DRAWN >= len(prepared.features):
             if not self.is_entropy and (ladders := ladders_for(prepared)):
                 self.histogram = Histogram(ladders, block, rows, draws)
@@ -109,14 +109,17 @@ class Screens:
         tracks = kinds[DENSE] + kinds[SPARSE]
         if not tracks:
             return [], 0.0
-        if self.halver:
-            most = 0 if orders else min(VALUES_A_ROW * len(rows), bounds.MOST_LISTED)
+        by_value: list[int] = []
+        if self.halver and not orders:
+            most = min(VALUES_A_ROW * len(rows), bounds.MOST_LISTED)
             by_value = [j for j in tracks if len(self.tracks[j].values) <= most]
-            others = [j for j in tracks if len(self.tracks[j].values) > most]
-            lines = self.sorter.lines(rows, orders, others)
-            if (found := self.halver.screen(block, rows, lines, by_value, total)) is not None:
-                return found, 0.0
-        listed = ((j, list(order)) for j, order in self.sorter.lines(rows, orders, tracks))
+            tracks = [j for j in tracks if len(self.tracks[j].values) > most]
+        lines = self.sorter.lines(rows, orders, tracks)
+        found = self.halver.screen(block, rows, lines, by_value, total) if self.halver else None
+        if found is not None:
+            return found, 0.0
+        lines = [*lines, *self.sorter.lines(rows, orders, by_value)]
+        listed = ((j, list(order)) for j, order in lines)  # a long table's orders are arrays
         return self.scan(block, rows, listed, total, mean, 0.0)
 
     def in_block(

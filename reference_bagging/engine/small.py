@@ -8,6 +8,7 @@ from .measures import DRAWS
 from .scans import CLOSE
 from .search import Search
 from .splitting import Split, level_split, threshold_split
+from .tracks import Track
 
 # Along a track, the low rows all come before the high ones; or all after; or none ties with one.
 RISING, FALLING, APART = 1, 2, 4
@@ -58,11 +59,9 @@ def separations(search: Search, block: Block, low: bytes, high: bytes) -> int:
     return (rising | falling << 1 | apart << 2) >> lanes.width - 1
 
 
-def split_between(
-    search: Search, place: int, block: Block, first: bytes, rest: bytes, total: int
-) -> Split:
+def split_between(track: Track, block: Block, first: bytes, rest: bytes, total: int) -> Split:
     """[ideal-cut] The cut between two lists of rows, the first wholly before the rest."""
-    ranks, ids, below, above, part = block.ranks[place], block.ids, 0, DRAWS, 0
+    ranks, ids, below, above, part = track.ranks, block.ids, 0, DRAWS, 0
     for row in first:
         part += block.totals[row]
         if ranks[ids[row]] > below:
@@ -70,7 +69,7 @@ def split_between(
     for row in rest:
         if ranks[ids[row]] < above:
             above = ranks[ids[row]]
-    return threshold_split(search.tracks[place], block, below, above, first, rest, part, total)
+    return threshold_split(track, block, below, above, first, rest, part, total)
 
 
 def ideal_split(search: Search, block: Block, rows: bytes, total: int, draw: Draw) -> Split | None:
@@ -102,7 +101,7 @@ def ideal_split(search: Search, block: Block, rows: bytes, total: int, draw: Dra
             feature = search.second_track[feature]
             ways = able >> width * feature & 7
         if ways & RISING:
-            return split_between(search, feature, block, low, high, total)
+            return split_between(search.tracks[feature], block, low, high, total)
         if ways & FALLING:
-            return split_between(search, feature, block, high, low, total)
+            return split_between(search.tracks[feature], block, high, low, total)
     return None

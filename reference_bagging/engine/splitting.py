@@ -31,8 +31,8 @@ def threshold_split(
     lower, upper = values[below], values[above]
     if track.has_gaps:
         gaps_first = isnan(values[0])
-        missing, side = (0, first) if gaps_first else (len(values) - 1, rest)
-        if missing in map(track.ranks.__getitem__, map(block.ids.__getitem__, side)):
+        ids = map(block.ids.__getitem__, first if gaps_first else rest)
+        if (0 if gaps_first else len(values) - 1) in map(track.ranks.__getitem__, ids):
             threshold = inf if isnan(upper) else midpoint(lower, upper)
             return 2 * track.feature + gaps_first, threshold, part, first, rest
     if lower > upper:

@@ -21,12 +21,12 @@ from ..core.table import Row, Table
 from .measures import Measure, measures_for
 
 TAIL_SHARE = 0.15  # an end value that so many of the rows share is worth leaving out
-SPARSE_SHARE = 0.25  # and if at most so many are left, even a block leaves it out
+SPARSE_SHARE = 0.25  # and if at most so many are left, even a block may leave it out
 LONG_TABLE = 30_000  # from so many rows, ranks and orders are kept in half the memory
 
 
 @dataclass(frozen=True)
-class Column:
+class LongValues:
     """The values of a long column with no ties, read from the table so as to take no memory."""
 
     X: Sequence[Row]
@@ -46,7 +46,7 @@ class Track:
 
     feature: int
     ranks: Sequence[int]  # for each row, the place of its value in `values`
-    values: list[float] | Column  # the distinct values, rising or falling; NaN for missing
+    values: list[float] | LongValues  # the distinct values, rising or falling; NaN for missing
     has_gaps: bool = False
     has_tail: bool = False  # whether an order has the stand-in in place of the last rank's rows
     is_sparse: bool = False  # whether so few others are left that visiting each one beats lanes
@@ -80,10 +80,8 @@ def ranked(
 def gap_tracks(feature: int, column: Sequence[float], numbers: list[int]) -> list[Track]:
     """[missing] The two tracks of a column with gaps."""
     values = sorted(set(filterfalse(isnan, column)))
-    last, first = (
-        ranked(column, values, numbers, len(values)),
-        ranked(column, values, numbers[1:], 0),
-    )
+    last = ranked(column, values, numbers, len(values))
+    first = ranked(column, values, numbers[1:], 0)
     return [
         Track(feature, last, [*values, nan], has_gaps=True),
         Track(feature, first, [nan, *values], has_gaps=True),
@@ -93,9 +91,11 @@ def gap_tracks(feature: int, column: Sequence[float], numbers: list[int]) -> lis
 def full_track(feature: int, column: Sequence[float], numbers: list[int], may_fall: bool) -> Track:
     """[tail] The track of a column without gaps. It ends at the commoner of its end values."""
     values, n_rows, tail = sorted(set(column)), len(column), 0
-    if n_rows - len(values) + 1 > max(1, TAIL_SHARE * n_rows):
-        n_lowest, n_highest = may_fall and column.count(values[0]), column.count(values[-1])
-        if max(n_lowest, n_highest) > max(1, TAIL_SHARE * n_rows):
+    too_short = max(1, TAIL_SHARE * n_rows)
+    if n_rows - len(values) + 1 > too_short:  # or else no value can be common enough
+        n_lowest = column.count(values[0]) if may_fall else 0
+        n_highest = column.count(values[-1])
+        if max(n_lowest, n_highest) > too_short:
             tail = max(n_lowest, n_highest)
             if n_lowest > n_highest:
                 values.reverse()
@@ -123,7 +123,7 @@ class Prepared:
                 track = full_track(feature, column, self.numbers, feature not in table.categories)
             self.tracks.append(track)
             if len(track.values) == len(column) >= LONG_TABLE:
-                values = Column(table.X, feature, self.order(feature))
+                values = LongValues(table.X, feature, self.order(feature))
                 self.tracks[feature] = replace(track, values=values)
         self.features = list(range(len(self.tracks)))
         self.second_track = {

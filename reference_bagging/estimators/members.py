@@ -39,13 +39,14 @@ class Member(NamedTuple):
 def fit_member(job: Job, number: int) -> Member:
     """Member number `number`, which depends on no other."""
     X, seed = job.table.X, job.bags.seed
-    bag = bag_of(job.bags.sample(number), len(X))
+    sample = job.bags.sample(number)
+    bag = bag_of(sample, len(X))
     unseen = job.bags.unseen(bag) if job.with_oob else []
     rows = [X[row] for row in unseen]
     if job.prepared is not None and isinstance(job.learner, Rules):
+        del sample  # on a long table it takes megabytes, and a tree needs only the bag
         tree = engine.grow(job.prepared, bag, job.learner, key_for(seed, FEATURES, number))
         return Member(tree, unseen, engine.answers(tree, rows, job.voting))
-    sample = job.bags.sample(number)
     drawn = Table([X[row] for row in sample], [job.table.y[row] for row in sample])
     learner_seed = key_for(seed, LEARNER, number) >> 33
     learner = fitted_copy(job.learner, drawn, job.columns, job.classes, learner_seed)
