@@ -47,9 +47,11 @@ TABLES = [
     ("churn", True, lambda: modeldata("mlc_churn", "churn")),
     ("concrete", False, lambda: modeldata("concrete", "compressive_strength")),
     ("credit", True, lambda: modeldata("credit_data", "Status")),
+    ("Sacramento", False, lambda: modeldata("Sacramento", "price")),
+    ("computing jobs", True, lambda: modeldata("hpc_data", "class")),
 ]
 # The engine was not tuned on these, so they show what to expect of a new table.
 HELD_OUT = [
-    ("Sacramento", False, lambda: modeldata("Sacramento", "price")),
-    ("computing jobs", True, lambda: modeldata("hpc_data", "class")),
+    ("car prices", False, lambda: modeldata("car_prices", "Price")),
+    ("attrition", True, lambda: modeldata("attrition", "Attrition")),
 ]
