@@ -161,10 +161,9 @@ class Halver:
 
         None if a scan would be quicker.
         """
-        ids = rows if type(rows) is list else itemgetter(*rows)(block.ids)
         if self.shift:
-            total = sum(map(self.totals.__getitem__, ids))
-        pairs = [(row, self.totals[row]) for row in ids] if by_value else []
+            total = sum(map(self.totals.__getitem__, rows))
+        pairs = [(row, self.totals[row]) for row in rows] if by_value else []
         runs = []
         for track in by_value:
             runs += runs_by_value(self.prepared, track, pairs, total)

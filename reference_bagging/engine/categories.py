@@ -35,10 +35,12 @@ def level_sets(track: Track, by_level: dict[int, int], measure: Measure) -> Iter
                     yield sum(map(by_level.__getitem__, chosen)), chosen, size
             return
     for shift, mask in lanes:
-        means = {
-            level: ((total >> shift & mask) << 2 * LANE) // (total & DRAWS)
-            for level, total in by_level.items()
-        }
+        if mask == DRAWS:  # shares of fewer than 2^26 draws that differ, differ as doubles too
+            means = {j: (each >> shift & mask) / (each & DRAWS) for j, each in by_level.items()}
+        else:
+            means = {
+                j: (each >> LANE << 2 * LANE) // (each & DRAWS) for j, each in by_level.items()
+            }
         order = sorted(levels, key=means.__getitem__)
         part = 0
         for size in range(1, len(order)):

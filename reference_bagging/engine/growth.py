@@ -14,7 +14,7 @@ from ..core.bootstrap import Bag
 from ..core.cuts import Cut, ThresholdCut, midpoint
 from ..core.impurity import gini
 from ..core.rules import Rules
-from . import blocks
+from . import blocks, direct
 from .blocks import Block, Rows
 from .categories import safe_categories
 from .draws import first_draws
@@ -53,7 +53,7 @@ class Grower:
         self.too_deep = 1 << depth  # the first path at that depth
         self.tree, self.size = PackedTree(2 * len(rows) - 1, prepared.table.n_classes), 1
         self.arrays, self.X = self.tree.arrays(), prepared.table.X
-        product = cache(mul) if prepared.table.n_classes > 32 else mul  # long totals are shared
+        product = cache(mul) if prepared.table.n_classes else mul  # equal totals are shared
         totals = [*map(product, measure.units, bag), 0]
         weights = [*map({count: float(count) for count in set(bag)}.get, bag), 0.0]
         block = table_block(self.search, [*bag, 0], weights, totals, [0] * len(totals))
@@ -65,32 +65,35 @@ class Grower:
         elif total & DRAWS < self.smallest or not depth:
             self.close(0, total)
         else:
-            self.search.screens.start(block, rows, total & DRAWS)
+            self.search.start(block, rows, total)
             self.roots.append((0, 1, total, *self.search.screens.sorter.root(block, rows), None))
 
     def searched(self, leaves: list[OpenLeaf]) -> Iterator[Searched]:
         """The leaves that have a cut still to make. The others are closed, or cut at once."""
-        search, block_rows = self.search, blocks.BLOCK_ROWS
+        search, block_rows, direct_rows = self.search, blocks.BLOCK_ROWS, self.search.direct_rows
         draws = first_draws(self.key, [leaf[1] for leaf in leaves], len(search.features))
         at_once, sorter = search.first_leads and not self.has_budget, search.screens.sorter
         for (place, path, total, block, rows, orders), draw in zip(leaves, draws):
             n_rows, split = len(rows), None
-            if n_rows <= block_rows:
-                if type(rows) is list:
-                    (block, rows), orders = sorter.new_block(block, rows, orders), None
-                if n_rows == 2 and at_once and self.cut_pair(place, total, block, rows, draw[1]):
-                    continue
-                if n_rows <= IDEAL_ROWS:
-                    split = ideal_split(search, block, rows, total, draw)
-            if split is None:
-                orders = sorter.inherited(block, rows, orders)
-                split = search.split(block, rows, orders, total, draw)
+            if n_rows == 2 and at_once and self.cut_pair(place, total, block, rows, draw[1]):
+                continue
+            if n_rows <= direct_rows and total & DRAWS <= direct.MOST_DRAWS:
+                split = search.direct_split(block, rows, total, draw)
+            else:
+                if n_rows <= block_rows:
+                    if type(rows) is list:
+                        (block, rows), orders = sorter.new_block(block, rows, orders), None
+                    if n_rows <= IDEAL_ROWS:
+                        split = ideal_split(search, block, rows, total, draw)
+                if split is None:
+                    orders = sorter.inherited(block, rows, orders)
+                    split = search.split(block, rows, orders, total, draw)
             if split is None:
                 self.close(place, total)
             else:
                 yield place, path, total, block, split, orders
 
-    def cut_pair(self, place: int, total: int, block: Block, rows: bytes, feature: int) -> bool:
+    def cut_pair(self, place: int, total: int, block: Block, rows: Rows, feature: int) -> bool:
         """[ideal-cut] If a threshold on this feature parts two rows, make the branch and leaves."""
         left, right = rows
         lower, upper = self.X[block.ids[left]][feature], self.X[block.ids[right]][feature]

@@ -84,8 +84,8 @@ class Gini(Measure):
         self.n_classes = n_classes
         self.labels: list[int] = [*map(int, y), 0]
         self.y = list(map(float, self.labels))
-        unit_of = {label: (1 << LANE * (label + 1)) + 1 for label in set(self.labels)}
-        self.units = [unit_of[label] for label in self.labels[:-1]]
+        self.class_units = [(1 << LANE * (label + 1)) + 1 for label in range(n_classes)]
+        self.units = [self.class_units[label] for label in self.labels[:-1]]
         self.reader = Struct(f"<4x{n_classes}I")
 
     def counts(self, total: int) -> tuple[int, ...]:

@@ -9,15 +9,16 @@ from . import blocks, bounds, lanes
 from .blocks import SEPARATOR, Block, Rows
 from .bounds import Halver
 from .categories import level_contenders
-from .ladders import Histogram, ladders_for
+from .class_ladders import ClassHistogram
+from .ladders import ladders_for
 from .measures import DRAWS, Entropy, Gini, Measure
+from .number_ladders import Histogram
 from .orders import Orders, Sorter
 from .scans import Contender, Found, Lines, scan_entropy, scan_gini, scan_numbers
 from .tracks import Prepared
 
 FEWEST_LANES = 160  # fewer cuts are quicker to visit one by one; and a third of it for each class
-ROWS_BY_VALUE = 20  # a smaller node is quicker to sort than to add up by value
-VALUES_A_ROW = 2  # and so is a large node, along a track with more values than so many a row
+VALUES_A_ROW = 2  # a track with more values than so many a row is quicker to sort than to add up
 FEW_DRAWN = 5  # a node that draws less than one feature in so many wastes work done for them all
 
 DENSE, SPARSE, LADDERED, CATEGORY = range(4)  # the kinds of track
@@ -37,22 +38,18 @@ class Screens:
         self.kinds: dict[int, int] = defaultdict(lambda: DENSE, dict.fromkeys(categories, CATEGORY))
         self.every: Kinds = [], [], [], []
         self.sorter = Sorter(prepared)
-        self.histogram: Histogram | None = None
+        self.histogram: Histogram | ClassHistogram | None = None
         self.halver: Halver | None = None
-        self.few_valued: set[int] = set()  # the tracks that even a block adds up by value
         self.is_plain = False  # whether every track is dense, and is its feature's only one
 
-    def start(self, block: Block, rows: list[int], draws: int) -> None:
+    def start(self, block: Block, rows: list[int], total: int) -> None:
         """Set up the screens that only repay their cost over a whole tree."""
         prepared, kinds = self.prepared, self.kinds
         for j in (*prepared.features, *self.second_track.values()):
             kinds.setdefault(j, SPARSE if self.tracks[j].is_sparse else DENSE)
-        if self.m * FEW_DRAWN >= len(prepared.features):
-            if not self.is_entropy and (ladders := ladders_for(prepared)):
-                self.histogram = Histogram(ladders, block, rows, draws)
-                kinds.update(dict.fromkeys(ladders.cuts, LADDERED))
-        elif block.labels:
-            self.few_valued = {j for j in kinds if len(self.tracks[j].values) <= bounds.FEW_PLACES}
+        self.histogram = self.histogram_for(block, rows, total)
+        if self.histogram:
+            kinds.update(dict.fromkeys(self.histogram.ladders.cuts, LADDERED))
         found = list(kinds.values())
         if found.count(SPARSE) <= found.count(DENSE):  # too few to repay a scan of their own
             kinds.update({track: DENSE for track, kind in kinds.items() if kind == SPARSE})
@@ -61,11 +58,24 @@ class Screens:
         dense, sparse, laddered, categories = self.every
         self.sorter.keep(dense, sparse, self.m)
         has_lists = len(rows) > blocks.BLOCK_ROWS and (dense or sparse)
-        if self.few_valued or (has_lists and self.measure.is_tame):
+        if has_lists and self.measure.is_tame:
             self.halver = Halver(prepared, self.measure, block, rows)
-        self.is_plain = not (
-            sparse or laddered or categories or self.second_track or self.few_valued
-        )
+        self.is_plain = not (sparse or laddered or categories or self.second_track)
+
+    def histogram_for(
+        self, block: Block, rows: list[int], total: int
+    ) -> Histogram | ClassHistogram | None:
+        """[ladders] [class-ladders] Sums of y have wide lanes, which few drawn features waste."""
+        prepared, measure = self.prepared, self.measure
+        one_number = prepared.table.n_classes <= 2 and not self.is_entropy
+        if one_number and self.m * FEW_DRAWN >= len(prepared.features):
+            ladders = ladders_for(prepared, "Q")
+            return Histogram(ladders, block, rows, total & DRAWS) if ladders else None
+        if isinstance(measure, Gini):
+            most = max(measure.counts(total))
+            ladders = ladders_for(prepared, "B" if most < 2**8 else "H" if most < 2**16 else "I")
+            return ClassHistogram(ladders, block, rows, measure) if ladders else None
+        return None
 
     def contenders(
         self, block: Block, rows: Rows, orders: Orders, total: int, features: Sequence[int] | None
@@ -78,8 +88,11 @@ class Screens:
         along = self.in_lists if type(rows) is list else self.in_block
         found, floor = along(block, rows, orders, kinds, total, mean)
         _, _, laddered, categories = kinds
-        if self.histogram and mean is not None and (laddered or categories):
-            tracks = None if kinds is self.every else laddered
+        tracks = None if kinds is self.every else laddered
+        if isinstance(self.histogram, ClassHistogram):
+            if laddered:
+                found += self.histogram.screen(block, rows, tracks, total)
+        elif self.histogram and mean is not None and (laddered or categories):
             more, categories = self.histogram.screen(
                 block, rows, tracks, categories, total & DRAWS, mean, floor
             )
@@ -126,15 +139,8 @@ class Screens:
         self, block: Block, rows: Rows, orders: Orders, kinds: Kinds, total: int, mean: float | None
     ) -> Found:
         """[screen] The same for a node of a block."""
-        (dense, sparse, _, _), few, floor = kinds, self.few_valued, 0.0
-        found: list[Contender] = []
-        if few and self.halver and len(rows) > ROWS_BY_VALUE and not orders:
-            if by_value := [j for j in dense + sparse if j in few]:
-                found = self.halver.screen(block, rows, (), by_value, total) or []
-            dense, sparse = [j for j in dense if j not in few], [j for j in sparse if j not in few]
-        if dense:
-            more, floor = self.dense(block, rows, orders, dense, total, mean)
-            found += more
+        dense, sparse, _, _ = kinds
+        found, floor = self.dense(block, rows, orders, dense, total, mean) if dense else ([], 0.0)
         if sparse:
             lines = zip(sparse, self.sorter.laid_out(block, rows, sparse).split(SEPARATOR))
             more, floor = self.scan(block, rows, lines, total, mean, floor)

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from math import inf, isnan
 from operator import itemgetter
 
 from ..core.rules import Rules
+from . import direct
 from .blocks import Block, Rows
 from .draws import Draw, first_shuffled, lazily_drawn, words
+from .measures import Gini
 from .orders import Orders
 from .scans import Contender
 from .screening import Screens
 from .splitting import Split, level_split, threshold_split
 from .tracks import Prepared, Track
+
+ROWS_TO_SUBTRACT = 12  # a smaller node's ladders are as quick to add up afresh
 
 
 class Search:
@@ -33,6 +37,14 @@ class Search:
         self.first_leads = self.fewest == 1.0 and not self.lowest_wins
         self.unordered = categories | prepared.table.ignored  # a threshold on these is no cut
         self.screens = Screens(prepared, self.measure, categories, self.m)
+        self.direct_rows = 0  # a node of at most so many rows needs no screen
+
+    def start(self, table: Block, rows: list[int], total: int) -> None:
+        """Set up what only repays its cost over a whole tree, whose root this is."""
+        self.screens.start(table, rows, total)
+        if type(self.measure) is Gini and not self.draws_all:
+            self.direct = direct.Direct(self.prepared, table, self.measure, self.categories)
+            self.direct_rows = direct.MOST_VISITS // self.m
 
     def drawn(self, draw: Draw) -> list[int]:
         """The features that a node draws, in the order that settles a tie."""
@@ -52,28 +64,39 @@ class Search:
         drawn = None if self.draws_all else self.drawn(draw)
         found = self.screens.contenders(block, rows, orders, total, drawn)
         if drawn and not found:
-            found = self.drawing_on(block, rows, orders, total, draw)
+            for feature in self.drawn_later(itemgetter(*rows)(block.ids), draw):
+                if found := self.screens.contenders(block, rows, orders, total, [feature]):
+                    break
         if len(found) > 1:
             found = [self.earliest(self.best(found, total), drawn or self.turns(draw))]
         if not found:
             return None
         split = self.split_for(block, rows, total, found[0])
         if self.screens.histogram:
-            self.screens.histogram.hand_down(block, rows, split[3], split[4])
+            fewest_rows = max(ROWS_TO_SUBTRACT, self.direct_rows)
+            self.screens.histogram.hand_down(block, rows, split[3], split[4], fewest_rows)
         return split
 
-    def drawing_on(
-        self, block: Block, rows: Rows, orders: Orders, total: int, draw: Draw
-    ) -> list[Contender]:
-        """[feature-draw] The contenders on the first feature, after the m drawn, that has any."""
-        pick = itemgetter(*[block.ids[row] for row in rows])
-        order = lazily_drawn(draw, self.features, len(self.features))
+    def direct_split(self, block: Block, rows: Rows, total: int, draw: Draw) -> Split | None:
+        """[small-counts] The same, with no screen."""
+        ids = rows if type(rows) is list else itemgetter(*rows)(block.ids)
+        found = self.direct.best(ids, total, self.drawn(draw))
+        if not found:
+            for feature in self.drawn_later(ids, draw):
+                if found := self.direct.best(ids, total, [feature]):
+                    break
+            else:
+                return None
+        winner = found[0] if len(found) == 1 else self.earliest(found, ())
+        return self.split_for(block, rows, total, winner)
+
+    def drawn_later(self, ids: Sequence[int], draw: Draw) -> Iterator[int]:
+        """[feature-draw] The features after the m drawn, if they vary among these table rows."""
+        pick, order = itemgetter(*ids), lazily_drawn(draw, self.features, len(self.features))
         for feature in islice(order, self.m, None):
-            ranks = pick(block.ranks[feature])
-            varies = ranks.count(ranks[0]) < len(ranks)
-            if varies and (found := self.screens.contenders(block, rows, orders, total, [feature])):
-                return found
-        return []
+            ranks = pick(self.prepared.ranks[feature])
+            if ranks.count(ranks[0]) < len(ranks):
+                yield feature
 
     def best(self, found: list[Contender], total: int) -> list[Contender]:
         """[best-split] The contenders that have the largest gain."""

@@ -22,14 +22,18 @@ from reference_bagging.engine import (
     blocks,
     bounds,
     categories,
+    class_ladders,
+    direct,
     draws,
     growth,
     ladders,
     lanes,
+    number_ladders,
     orders,
     prediction,
     scans,
     screening,
+    search,
     small,
     sums,
     tracks,
@@ -49,9 +53,10 @@ from .generate import (
 )
 
 few = settings(max_examples=12)
-SEARCH = {(growth, "IDEAL_ROWS"): 0}
+SEARCH = {(growth, "IDEAL_ROWS"): 0, (direct, "MOST_VISITS"): 0}
+LADDERS = {**SEARCH, (ladders, "FEWEST_TRACKS"): 1}
 MASKS = {(prediction, "ROWS_A_NODE"): 0, (prediction, "TREES_A_FEATURE"): 0}
-NO_BLOCKS = {(blocks, "BLOCK_ROWS"): 0}
+NO_BLOCKS = {**SEARCH, (blocks, "BLOCK_ROWS"): 0}
 
 
 def check_through(owner, name, seed, limits, how=check_growth):
@@ -99,7 +104,7 @@ def test_one_integer_gives_the_exact_gain(seed):
 @given(keys)
 def test_orders_handed_down(seed):
     """[sort-once]"""
-    limits = {**NO_BLOCKS, (orders, "KEEP_LISTS"): 99, (ladders, "MOST_LANES"): 0}
+    limits = {**NO_BLOCKS, (orders, "KEEP_LISTS"): 99, (ladders, "MOST_BYTES"): 0}
     check_through(orders.Sorter, "lines", seed, limits)
 
 
@@ -108,7 +113,7 @@ def test_orders_handed_down(seed):
 def test_a_tail_left_out(seed):
     """[tail]"""
     limits = {**SEARCH, (tracks, "TAIL_SHARE"): 0, (tracks, "SPARSE_SHARE"): 1}
-    limits.update({(blocks, "BLOCK_ROWS"): 5, (ladders, "MOST_LANES"): 0})
+    limits.update({(blocks, "BLOCK_ROWS"): 5, (ladders, "MOST_BYTES"): 0})
     check_through(scans, "totalled", seed, limits)
 
 
@@ -135,7 +140,12 @@ def test_trees_with_other_rules_can_share_a_short_table():
     prepared = api.prepare(table)
     for rules in Rules("gini"), Rules("gini", max_features=2):
         with lowered(
-            {(screening, "FEWEST_LANES"): 0, (screening, "FEW_DRAWN"): 2, (bounds, "FEW_PLACES"): 0}
+            {
+                **SEARCH,
+                (screening, "FEWEST_LANES"): 0,
+                (screening, "FEW_DRAWN"): 2,
+                (ladders, "FEW_VALUES_BY_CLASS"): 0,
+            }
         ):
             found = api.unpack(api.grow(prepared, bag, rules, 0))
         assert found == tree.grow(table, bag, rules, 0)
@@ -209,34 +219,65 @@ def test_chords_drop_no_winner(seed, n_classes):
 
 
 @few
-@given(keys, st.sampled_from([0, 253]))
-def test_rows_added_up_by_value(seed, block_rows):
+@given(keys)
+def test_rows_added_up_by_value(seed):
     """[by-value]"""
-    limits = {(orders, "KEEP_LISTS"): 0, (screening, "FEW_DRAWN"): 0}
-    limits.update({(blocks, "BLOCK_ROWS"): block_rows, (screening, "ROWS_BY_VALUE"): 0})
-    check_through(bounds, "runs_by_value", seed, limits)
+    check_through(bounds, "runs_by_value", seed, {**NO_BLOCKS, (orders, "KEEP_LISTS"): 0})
 
 
 @few
 @given(keys)
 def test_ladders_drop_no_winner(seed):
     """[ladders]"""
-    check_through(ladders, "cut_after", seed, {**SEARCH, (ladders, "FEWEST_TRACKS"): 1})
+    check_through(number_ladders, "total_up_to", seed, LADDERS)
+
+
+@settings(max_examples=30)
+@given(keys)
+def test_counts_on_ladders_drop_no_winner(seed):
+    """[class-ladders]"""
+    check_through(class_ladders, "leading_counts", seed, LADDERS)
+
+
+@pytest.mark.parametrize("criterion", ["gini", "entropy"])
+@pytest.mark.parametrize("most", [255, 256, 65_535, 65_536])
+def test_a_class_cannot_overflow_its_lane(most, criterion):
+    """The rows of the largest class all come before every cut."""
+    X = [[0.0, 0.0, 0.0], [1.0, 2.0, 1.0], [2.0, 1.0, 1.0], [0.0, 1.0, 2.0]]
+    table, bag = Table(X, [0, 1, 2, 1], 3), [most, 9, 8, 7]
+    check(Case(table, [bag], Rules(criterion), 0, "", X, SEARCH), check_growth)
 
 
 @few
-@given(keys)
-def test_sums_handed_down(seed):
+@given(keys, st.sampled_from([number_ladders.Histogram, class_ladders.ClassHistogram]))
+def test_sums_handed_down(seed, histogram):
     """[ladders]"""
-    limits = {**SEARCH, (ladders, "FEWEST_TRACKS"): 1, (ladders, "ROWS_TO_SUBTRACT"): 0}
-    check_through(ladders.Histogram, "hand_down", seed, limits)
+    check_through(histogram, "less", seed, {**LADDERS, (search, "ROWS_TO_SUBTRACT"): 0})
 
 
 @few
 @given(keys)
 def test_no_winning_category_is_passed_over(seed):
     """[level-estimate]"""
-    check_through(ladders, "best_over_levels", seed, SEARCH)
+    check_through(number_ladders, "best_over_levels", seed, SEARCH)
+
+
+@settings(max_examples=60)
+@given(
+    keys,
+    st.sampled_from([direct.TwoClasses, direct.ManyClasses]),
+    st.sampled_from(["slide", "score"]),
+)
+def test_doubles_decide_a_small_node(seed, scores, method):
+    """[small-counts]"""
+    check_through(scores, method, seed, {})
+
+
+def test_doubles_do_not_decide_a_node_of_many_draws():
+    """The two cuts tie, but doubles would give the second a higher score."""
+    X, bag = [[0.0, 0.0], [1.0, 0.0], [2.0, 0.0]], [10_000_002] * 3
+    rules = Rules("gini", max_features=1)
+    check(Case(Table(X, [0, 1, 2], 3), [bag], rules, 0, "", X, {}), check_growth)
 
 
 @settings(max_examples=30)

@@ -1,0 +1,158 @@
+"""Gini in a small node that draws few features: sort, slide the cut, and let doubles decide."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from math import inf, nextafter
+from operator import mul
+
+from .blocks import Block
+from .categories import level_contenders
+from .measures import DRAWS, LANE, Gini
+from .scans import Contender
+from .tracks import Prepared
+
+MOST_DRAWS = 800  # up to here, scores that differ round to different doubles
+MOST_VISITS = 760  # rows times features; the screens are quicker for more
+
+# The best score that reaches a bar, and the first row after each cut that has that score.
+Peaks = tuple[float, list[int]]
+
+
+class TwoClasses:
+    """A node's scores, which are N / 2 times its gains. No cut can score more than `ideal`."""
+
+    def __init__(
+        self, table: Block, rows: Sequence[int], total: int, low: int, count: float
+    ) -> None:
+        """The lower class is `low`, and it has `count` draws."""
+        self.table, self.shift = table, LANE * (low + 1)
+        self.draws, self.count = float(total & DRAWS), count
+        down, up = count - self.draws, count
+        self.ideal = -down * up
+        weights, labels, steps = table.weights, table.labels, table.scratch
+        for row in rows:
+            steps[row] = weights[row] * (down if labels[row] == low else up)
+
+    def score(self, part: int) -> float:
+        size = part & DRAWS
+        gap = (part >> self.shift & DRAWS) * self.draws - self.count * size
+        return gap * gap / (size * (self.draws - size))
+
+    def slide(self, order: list[int], rank: Sequence[int], bar: float) -> Peaks:
+        weights, steps, draws = self.table.weights, self.table.scratch, self.draws
+        last, size, gap, fewest = rank[order[0]], 0.0, 0.0, self.table.fewest
+        found: list[int] = []
+        for row in order:
+            if rank[row] != last:
+                last = rank[row]
+                score = gap * gap / (size * (draws - size))
+                if score >= bar and fewest <= size <= draws - fewest:
+                    if score > bar:
+                        bar, found = score, []
+                    found.append(row)
+            size += weights[row]
+            gap += steps[row]
+        return bar, found
+
+
+class ManyClasses:
+    """A node's scores, which are its gains plus a constant."""
+
+    ideal = inf
+
+    def __init__(self, table: Block, rows: Sequence[int], total: int, measure: Gini) -> None:
+        self.table, self.measure, self.draws = table, measure, float(total & DRAWS)
+        self.counts = counts = measure.counts(total)
+        self.squares = float(sum(map(mul, counts, counts)))
+        weights, labels, steps = table.weights, table.labels, table.scratch
+        doubled = [2.0 * count for count in counts]
+        for row in rows:
+            steps[row] = weights[row] * doubled[labels[row]]
+
+    def score(self, part: int) -> float:
+        size, before = part & DRAWS, self.measure.counts(part)
+        squares = sum(map(mul, before, before))
+        excess = self.squares - 2 * sum(map(mul, before, self.counts))
+        return (squares * self.draws + excess * size) / (size * (self.draws - size))
+
+    def slide(self, order: list[int], rank: Sequence[int], bar: float) -> Peaks:
+        table, draws, before = self.table, self.draws, [0.0] * len(self.counts)
+        weights, labels, steps, fewest = table.weights, table.labels, table.scratch, table.fewest
+        last, size, squares, excess = rank[order[0]], 0.0, 0.0, self.squares
+        found: list[int] = []
+        for row in order:
+            if rank[row] != last:
+                last = rank[row]
+                score = (squares * draws + excess * size) / (size * (draws - size))
+                if score >= bar and fewest <= size <= draws - fewest:
+                    if score > bar:
+                        bar, found = score, []
+                    found.append(row)
+            label = labels[row]
+            weight = weights[row]
+            count = before[label]
+            before[label] = after = count + weight
+            squares += weight * (count + after)
+            excess -= steps[row]
+            size += weight
+        return bar, found
+
+
+class Direct:
+    """The direct search of one tree. It reads rows by their numbers in the table."""
+
+    def __init__(
+        self, prepared: Prepared, table: Block, measure: Gini, categories: frozenset[int]
+    ) -> None:
+        self.prepared, self.table, self.measure = prepared, table, measure
+        self.categories = categories
+
+    def best(self, rows: Sequence[int], total: int, features: Iterable[int]) -> list[Contender]:
+        """[small-counts] The best cuts, on the first of these features that has any of them."""
+        table, second_track = self.table, self.prepared.second_track
+        node, best, bar = self.scores(rows, total), -1.0, 0.0
+        subset: list[Contender] = []  # the best so far is this cut on a category,
+        thresholds: list[tuple[int, list[int], list[int]]] = []  # or these, by track and order
+        for track in features:
+            if track in self.categories:
+                levels = self.prepared.tracks[track]
+                for contender in level_contenders(table, rows, levels, total, self.measure):
+                    if (score := node.score(contender[0])) > best:
+                        best, subset, thresholds = score, [contender], []
+            while track not in self.categories:  # again for a second track, if a row has a gap
+                rank = table.ranks[track]
+                order = sorted(rows, key=rank.__getitem__)
+                last = rank[order[-1]]
+                if rank[order[0]] == last:
+                    break
+                bar, peaks = node.slide(order, rank, bar)
+                if peaks:
+                    if bar > best:
+                        best, subset, thresholds = bar, [], []
+                    thresholds.append((track, order, peaks))
+                if last != rank[-1] or track not in second_track:
+                    break
+                track = second_track[track]
+            if best == node.ideal:
+                break
+            bar = nextafter(best, inf)  # a later feature loses a tie
+        return subset or [
+            cut_before(table, track, order, row)
+            for track, order, peaks in thresholds
+            for row in peaks
+        ]
+
+    def scores(self, rows: Sequence[int], total: int) -> TwoClasses | ManyClasses:
+        low, high = self.table.labels[rows[0]], self.table.labels[rows[-1]]
+        count = total >> LANE * (low + 1) & DRAWS
+        if count + (total >> LANE * (high + 1)) == total & DRAWS:
+            return TwoClasses(self.table, rows, total, low, float(count))
+        return ManyClasses(self.table, rows, total, self.measure)
+
+
+def cut_before(table: Block, track: int, order: list[int], row: int) -> Contender:
+    """[small-counts] The cut just before a row of an order."""
+    place, rank = order.index(row), table.ranks[track]
+    part = sum(map(table.totals.__getitem__, order[:place]))
+    return part, track, rank[order[place - 1]], rank[row], None
