@@ -13,7 +13,6 @@ from math import isfinite, isnan
 from typing import NamedTuple, Optional
 
 from ..core.cuts import LevelCut, ThresholdCut, goes_left
-from ..core.exact import rounded
 from ..core.table import Row, Table
 from ..core.tree import Branch, Tree
 from ..engine import api as engine
@@ -48,27 +47,26 @@ def permuted_predictions(
 
 
 def error_rises(
-    unseen: Table, class_sizes: Counter[float], before: Sequence[float], after: dict[int, float]
-) -> Rises:
-    """How much the error grows when the rows in `after` get those predictions instead.
+    unseen: Table, before: Sequence[float], afters: Sequence[dict[int, float]]
+) -> list[Rises]:
+    """For each of `afters`, how much the error grows when its rows get its predictions instead.
 
     [permutation-importance] rise_bj = round(e_b with j permuted - e_b)
     """
     y = unseen.y
     if not unseen.n_classes:
-        changed = [row for row, guess in after.items() if guess != before[row]]
-        if not changed:
-            return {None: 0.0}
-        truths = [y[row] for row in changed]
-        rise = engine.total_loss(truths, [after[row] for row in changed], 0)
-        rise -= engine.total_loss(truths, [before[row] for row in changed], 0)
-        return {None: rounded(rise / len(y))}
-    new_mistakes = dict.fromkeys(class_sizes, 0)
-    for row, guess in after.items():
-        new_mistakes[y[row]] += (before[row] == y[row]) - (guess == y[row])
-    rises: Rises = {int(label): count / class_sizes[label] for label, count in new_mistakes.items()}
-    rises[None] = sum(new_mistakes.values()) / len(y)
-    return rises
+        return [{None: rise} for rise in engine.squared_error_rises(y, before, afters)]
+    class_sizes, found = Counter(y), []
+    for after in afters:
+        new_mistakes = dict.fromkeys(class_sizes, 0)
+        for row, guess in after.items():
+            new_mistakes[y[row]] += (before[row] == y[row]) - (guess == y[row])
+        rises: Rises = {
+            int(label): new_mistakes[label] / size for label, size in class_sizes.items()
+        }
+        rises[None] = sum(new_mistakes.values()) / len(y)
+        found.append(rises)
+    return found
 
 
 def cells_along(tree: Tree, rows: Sequence[Row], feature: int) -> list[Hashable]:
@@ -174,10 +172,9 @@ def held_out_rises(
     [held-out-importance] rise_rj = round(e with j permuted by pi_r - e)
     """
     before = predict(held_out.X)
-    class_sizes = Counter(held_out.y if held_out.n_classes else ())
     rises: list[list[Rises]] = [[] for _ in groups]
     for group, of_group in zip(groups, rises):
         for donors in permutations:
             after = permuted_predictions(predict, held_out.X, group, donors)
-            of_group.append(error_rises(held_out, class_sizes, before, after))
+            of_group += error_rises(held_out, before, [after])
     return rises

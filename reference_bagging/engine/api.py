@@ -18,6 +18,7 @@ from .prediction import Predictor as Predictor
 from .prediction import leaf_answers
 from .sums import as_integers as as_integers
 from .sums import mean as mean
+from .sums import squared_error_rises as squared_error_rises
 from .sums import total_loss as total_loss
 from .tally import OobTally as OobTally
 from .tracks import Prepared as Prepared

@@ -59,3 +59,22 @@ def total_loss(y: Sequence[float], predicted: Sequence[float], n_classes: int) -
     numerators, denominator = as_integers([*y, *predicted])
     squares = [(a - b) ** 2 for a, b in zip(numerators, numerators[len(y) :])]
     return Fraction(sum(squares), denominator**2)
+
+
+def squared_error_rises(
+    y: Sequence[float], before: Sequence[float], afters: Sequence[dict[int, float]]
+) -> list[float]:
+    """[permutation-importance] The rise in mean squared error, if some rows get other answers."""
+    values = {*y, *before}.union(*[after.values() for after in afters])
+    numerators, denominator = as_integers(values)
+    whole = dict(zip(values, numerators))
+    truths = [whole[truth] for truth in y]
+    losses = [(truth - whole[guess]) ** 2 for truth, guess in zip(truths, before)]
+    rises = []
+    for after in afters:
+        rise = 0
+        for row, guess in after.items():
+            miss = truths[row] - whole[guess]
+            rise += miss * miss - losses[row]
+        rises.append(quotient(rise, len(y) * denominator**2))
+    return rises

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -92,8 +91,7 @@ def member_rises(
         predict = partial(learner_values, fit.learners[member], "hard" if fit.classes else "mean")
         before = predict(unseen.X)
         afters = [permutation.permuted_predictions(predict, unseen.X, g, order) for g in groups]
-    class_sizes = Counter(unseen.y if unseen.n_classes else ())
-    return [permutation.error_rises(unseen, class_sizes, before, after) for after in afters]
+    return permutation.error_rises(unseen, before, afters)
 
 
 def learner_values(learner: Learner, voting: str, rows: Sequence[Row]) -> list[float]:

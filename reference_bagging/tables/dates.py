@@ -48,7 +48,7 @@ def date_patterns() -> list[re.Pattern[str]]:
 
 def date_parts(text: str) -> dict[str, str] | None:
     """The named parts of text that has the shape of a date."""
-    if len(text) <= LONGEST:
+    if len(text) <= LONGEST and not text.isalpha():  # a plain word need not wait for the patterns
         for pattern in date_patterns():
             if match := pattern.fullmatch(text.lower()):
                 return match.groupdict("")
