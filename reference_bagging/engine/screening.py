@@ -68,7 +68,7 @@ class Screens:
         """[ladders] [class-ladders] Sums of y have wide lanes, which few drawn features waste."""
         prepared, measure = self.prepared, self.measure
         one_number = prepared.table.n_classes <= 2 and not self.is_entropy
-        if one_number and self.m * FEW_DRAWN >= len(prepared.features):
+        if one_number and self.m * (2 if block.labels else FEW_DRAWN) >= len(prepared.features):
             ladders = ladders_for(prepared, "Q")
             return Histogram(ladders, block, rows, total & DRAWS) if ladders else None
         if isinstance(measure, Gini):
