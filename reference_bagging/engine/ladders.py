@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from math import inf
 from struct import Struct, calcsize
 from typing import Any, Generic, TypeVar
 
@@ -86,27 +87,28 @@ class Ladders:
             at, left = at + run, left - run
 
 
-def ladders_for(prepared: Prepared, code: str) -> Ladders | None:
+def ladders_for(prepared: Prepared, code: str, most_lanes: float = inf) -> Ladders | None:
     """[ladders] A table's ladders; None unless they pay, and fit within a bound on memory.
 
     Sums of y take the code "Q". Counts take a narrower one, and leave the categories out.
     """
+    categories = prepared.table.categories
+    most, most_levels = (FEW_VALUES, MOST_LEVELS) if code == "Q" else (FEW_VALUES_BY_CLASS, 0)
+    n_values = {
+        place: len(track.values)
+        for place, track in enumerate(prepared.tracks)
+        if 1 < len(track.values) <= (most_levels if place in categories else most)
+        and (place in categories or track.feature not in categories)
+    }
+    n_lanes = sum(n_values.values()) - len(n_values.keys() - categories)
+    pays = len(n_values) >= FEWEST_TRACKS or categories.intersection(n_values)
+    fits = n_lanes * len(prepared.numbers) * calcsize(f"<{code}") <= MOST_BYTES
+    if not (pays and fits and n_lanes <= most_lanes):
+        return None
     if ("ladders", code) not in prepared.extras:
-        categories = prepared.table.categories
-        most, most_levels = (FEW_VALUES, MOST_LEVELS) if code == "Q" else (FEW_VALUES_BY_CLASS, 0)
-        n_values = {
-            place: len(track.values)
-            for place, track in enumerate(prepared.tracks)
-            if 1 < len(track.values) <= (most_levels if place in categories else most)
-            and (place in categories or track.feature not in categories)
-        }
-        pays = len(n_values) >= FEWEST_TRACKS or categories.intersection(n_values)
-        fits = sum(n_values.values()) * len(prepared.numbers) * calcsize(f"<{code}") <= MOST_BYTES
-        prepared.extras["ladders", code] = None
-        if pays and fits:
-            ranks = {place: prepared.ranks[place] for place in n_values}
-            prepared.extras["ladders", code] = Ladders(ranks, n_values, categories, code)
-    ladders: Ladders | None = prepared.extras["ladders", code]
+        ranks = {place: prepared.ranks[place] for place in n_values}
+        prepared.extras["ladders", code] = Ladders(ranks, n_values, categories, code)
+    ladders: Ladders = prepared.extras["ladders", code]
     return ladders
 
 

@@ -46,18 +46,14 @@ class Histogram(NodeSums[int]):
         """[ladders] The contenders on some tracks, or on all; and the categories that may win."""
         ladders, shift, scale, draws = self.ladders, self.shift, self.scale, n_draws + 0.0
         written = self.sum_of(block, rows).to_bytes(ladders.reader.size, "little")
-        lanes, places, fewest = (
-            ladders.reader.unpack(written),
-            ladders.cuts_of(tracks),
-            block.fewest,
-        )
+        lanes, places = ladders.reader.unpack(written), ladders.cuts_of(tracks)
         if tracks is not None:
             cuts = tuple([lanes[place] for place in places])
         else:
             cuts = lanes[: len(places)]
         mask, mean, slack = (1 << shift) - 1, (mean - self.lowest) * scale, draws * 2.0**26
         bar, passed = floor * scale * scale * CLOSE - slack, []
-        factors = factors_for(n_draws, fewest)
+        factors = factors_for(n_draws, block.fewest)
         for lane in set(cuts):
             size = lane & mask
             gap = (lane >> shift) - mean * size
@@ -70,16 +66,15 @@ class Histogram(NodeSums[int]):
             best = inf
             if track in ladders.levels:
                 best = best_over_levels(lanes[ladders.levels[track]], shift, mean, draws)
-                if best > bar and fewest == 1.0:  # with a limit, that cut may not be allowed
+                if best > bar and block.fewest == 1.0:  # with a limit, that cut may not be allowed
                     bar = best * CLOSE - slack
             bests.append((best, track))
         found: list[Contender] = []
         for estimate, lane in passed:
             if estimate >= bar:
                 for track, below, above in ladders.steps_at(places, cuts, lane):
-                    found.append(
-                        (total_up_to(block, rows, track, below), track, below, above, None)
-                    )
+                    part = total_up_to(block, rows, track, below)
+                    found.append((part, track, below, above, None))
         return found, [track for best, track in bests if best >= bar]
 
 
@@ -92,11 +87,10 @@ def total_up_to(block: Block, rows: Rows, track: int, below: int) -> int:
 def best_over_levels(lanes: Sequence[int], shift: int, mean: float, draws: float) -> float:
     """[level-estimate] The largest estimate of any cut on a category; -inf if it has no cut."""
     mask, levels = (1 << shift) - 1, []
-    for lane in lanes:
-        if lane:
-            size = (lane & mask) + 0.0
-            gap = (lane >> shift) - mean * size
-            levels.append((gap / size, gap, size))
+    for lane in filter(None, lanes):
+        size = (lane & mask) + 0.0
+        gap = (lane >> shift) - mean * size
+        levels.append((gap / size, gap, size))
     if len(levels) < 2:
         return -inf
     levels.sort()

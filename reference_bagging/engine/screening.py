@@ -19,7 +19,7 @@ from .tracks import Prepared
 
 FEWEST_LANES = 160  # fewer cuts are quicker to visit one by one; and a third of it for each class
 VALUES_A_ROW = 2  # a track with more values than so many a row is quicker to sort than to add up
-FEW_DRAWN = 5  # a node that draws less than one feature in so many wastes work done for them all
+LANES_A_FEATURE = 30  # to add up more for each drawn feature is slower than to visit its rows
 
 DENSE, SPARSE, LADDERED, CATEGORY = range(4)  # the kinds of track
 Kinds = tuple[list[int], list[int], list[int], list[int]]  # some tracks, by kind
@@ -67,9 +67,9 @@ class Screens:
     ) -> Histogram | ClassHistogram | None:
         """[ladders] [class-ladders] Sums of y have wide lanes, which few drawn features waste."""
         prepared, measure = self.prepared, self.measure
-        one_number = prepared.table.n_classes <= 2 and not self.is_entropy
-        if one_number and self.m * (2 if block.labels else FEW_DRAWN) >= len(prepared.features):
-            ladders = ladders_for(prepared, "Q")
+        is_two = prepared.table.n_classes == 2 and not self.is_entropy
+        if not block.labels or (is_two and 2 * self.m >= len(prepared.features)):
+            ladders = ladders_for(prepared, "Q", LANES_A_FEATURE * self.m)
             return Histogram(ladders, block, rows, total & DRAWS) if ladders else None
         if isinstance(measure, Gini):
             most = max(measure.counts(total))

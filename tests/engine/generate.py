@@ -62,7 +62,7 @@ LIMITS = {
     (screening, "FEWEST_LANES"): [0, 0, 10**6],
     (direct, "MOST_VISITS"): [0, 0, 12],
     (direct, "MOST_DRAWS"): [9],
-    (screening, "FEW_DRAWN"): [0],
+    (screening, "LANES_A_FEATURE"): [0],
     (screening, "VALUES_A_ROW"): [0, 99],
     (scans, "LISTED_FACTORS"): [0],
     (search, "ROWS_TO_SUBTRACT"): [0, 4],

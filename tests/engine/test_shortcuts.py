@@ -138,15 +138,9 @@ def test_trees_with_other_rules_can_share_a_short_table():
     X = [[max(0.8, rng.random()), *rng.choices([0, 1, 2], k=5)] for _ in range(120)]
     table, bag = Table(X, [rng.randrange(2) for _ in X], 2), [1] * 120
     prepared = api.prepare(table)
+    limits = {**SEARCH, (screening, "FEWEST_LANES"): 0, (ladders, "FEW_VALUES_BY_CLASS"): 0}
     for rules in Rules("gini"), Rules("gini", max_features=2):
-        with lowered(
-            {
-                **SEARCH,
-                (screening, "FEWEST_LANES"): 0,
-                (screening, "FEW_DRAWN"): 2,
-                (ladders, "FEW_VALUES_BY_CLASS"): 0,
-            }
-        ):
+        with lowered(limits):
             found = api.unpack(api.grow(prepared, bag, rules, 0))
         assert found == tree.grow(table, bag, rules, 0)
 
