@@ -14,10 +14,10 @@ from .scans import Contender, Lines, entropy_terms
 from .tracks import Prepared
 
 FEW_PLACES = 32  # so many are always quick enough to judge
+MOST_CLASSES = 16  # with more, totals are so long that it is quicker to visit every cut
 STRIDE = 16
 MOST_LISTED = 5000  # a longer order keeps only every STRIDE-th running total
-ROWS_A_STEP = 20  # to judge one place costs as much as sliding a cut past so many rows,
-# and one more for every four classes
+ROWS_A_STEP = 20  # to judge one place costs as much as sliding a cut past so many rows
 
 # A track; the total before each place along it; and, as `ranks[order[place]]`, its ranks.
 Run = tuple[int, Any, Sequence[int], Sequence[int]]
@@ -180,8 +180,7 @@ class Halver:
         self, runs: list[Run], total: int, n_rows: int, fewest: float
     ) -> list[Contender] | None:
         """[stretch-bound] halving_screen, with the patience that a scan would take."""
-        patience = n_rows / (ROWS_A_STEP + self.prepared.table.n_classes // 4)
-        uses_chords = not isinstance(self.measure, Entropy)
+        patience, uses_chords = n_rows / ROWS_A_STEP, not isinstance(self.measure, Entropy)
         if sum([len(run[2]) for run in runs]) <= max(patience, FEW_PLACES) * len(runs):
             patience, uses_chords = inf, False
         elif uses_chords:

@@ -1,4 +1,4 @@
-"""Gini in a small node that draws few features: sort, slide the cut, and let doubles decide."""
+"""Gini in a small node, with no screen: sort, slide the cut, and let doubles decide."""
 
 from __future__ import annotations
 
@@ -13,7 +13,8 @@ from .scans import Contender
 from .tracks import Prepared
 
 MOST_DRAWS = 800  # up to here, scores that differ round to different doubles
-MOST_VISITS = 760  # rows times features; the screens are quicker for more
+MOST_VISITS = 760  # rows times features; the screens are quicker for more,
+CLASSES_A_ROW = 5  # unless so many classes make most cuts tie, which a screen cannot drop
 
 # The best score that reaches a bar, and the first row after each cut that has that score.
 Peaks = tuple[float, list[int]]

@@ -58,7 +58,7 @@ class Screens:
         dense, sparse, laddered, categories = self.every
         self.sorter.keep(dense, sparse, self.m)
         has_lists = len(rows) > blocks.BLOCK_ROWS and (dense or sparse)
-        if has_lists and self.measure.is_tame:
+        if has_lists and self.measure.is_tame and prepared.table.n_classes <= bounds.MOST_CLASSES:
             self.halver = Halver(prepared, self.measure, block, rows)
         self.is_plain = not (sparse or laddered or categories or self.second_track)
 

@@ -42,9 +42,11 @@ class Search:
     def start(self, table: Block, rows: list[int], total: int) -> None:
         """Set up what only repays its cost over a whole tree, whose root this is."""
         self.screens.start(table, rows, total)
-        if type(self.measure) is Gini and not self.draws_all:
+        if type(self.measure) is Gini:
             self.direct = direct.Direct(self.prepared, table, self.measure, self.categories)
-            self.direct_rows = direct.MOST_VISITS // self.m
+            self.direct_rows = self.measure.n_classes // direct.CLASSES_A_ROW
+            if not self.draws_all:
+                self.direct_rows = max(self.direct_rows, direct.MOST_VISITS // self.m)
 
     def drawn(self, draw: Draw) -> list[int]:
         """The features that a node draws, in the order that settles a tie."""

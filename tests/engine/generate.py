@@ -62,6 +62,8 @@ LIMITS = {
     (screening, "FEWEST_LANES"): [0, 0, 10**6],
     (direct, "MOST_VISITS"): [0, 0, 12],
     (direct, "MOST_DRAWS"): [9],
+    (direct, "CLASSES_A_ROW"): [1, 99],
+    (bounds, "MOST_CLASSES"): [0, 99],
     (screening, "LANES_A_FEATURE"): [0],
     (screening, "VALUES_A_ROW"): [0, 99],
     (scans, "LISTED_FACTORS"): [0],
