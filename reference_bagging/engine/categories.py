@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, compress
+from operator import add, mul
 
 from ..core.levels import FEW_LEVELS
 from .blocks import Block, Rows
@@ -17,8 +18,41 @@ from .tracks import Prepared, Track
 LevelSet = tuple[int, Sequence[int], int]
 
 
-def level_sets(track: Track, by_level: dict[int, int], measure: Measure) -> Iterator[LevelSet]:
-    """[level-cuts] core.levels.left_level_sets."""
+def best_subsets(
+    levels: list[int], by_level: dict[int, int], measure: Gini, fewest: float
+) -> Iterator[LevelSet]:
+    """[subset-sums] Of the allowed subsets that leave the last level out, those that may win."""
+    total = sum(by_level.values())
+    counts, draws = measure.counts(total), total & DRAWS
+    present = list(filter(None, counts))
+    gaps: list[list[int]] = []
+    sizes, squares = [0], [0]  # of each subset; bit b of its place says whether it has level b
+    for level in levels[:-1]:
+        size, own = by_level[level] & DRAWS, compress(measure.counts(by_level[level]), counts)
+        gap = [some * draws - every * size for some, every in zip(own, present)]
+        rises = [sum(map(mul, gap, gap))]
+        for earlier in gaps:
+            product = 2 * sum(map(mul, gap, earlier))
+            rises += [rise + product for rise in rises]
+        gaps.append(gap)
+        squares += list(map(add, squares, rises))
+        sizes += [before + size for before in sizes]
+    scores = [
+        square / (size * (draws - size)) if fewest <= size <= draws - fewest else -1.0
+        for square, size in zip(squares, sizes)
+    ]
+    best, found = max(0.0, *scores), []
+    for subset in compress(range(len(scores)), map(best.__eq__, scores)):
+        found.append([place for place in range(len(levels)) if subset >> place & 1])
+    for places in sorted(sorted(found), key=len):
+        chosen = [levels[place] for place in places]
+        yield sum(map(by_level.__getitem__, chosen)), chosen, len(chosen)
+
+
+def level_sets(
+    track: Track, by_level: dict[int, int], measure: Measure, fewest: float
+) -> Iterator[LevelSet]:
+    """[level-cuts] core.levels.left_level_sets, less some that cannot win."""
     levels, n_present = sorted(by_level), len(by_level)
     if track.has_gaps and levels[-1] == track.ranks[-1]:
         levels.insert(0, levels.pop())
@@ -29,6 +63,9 @@ def level_sets(track: Track, by_level: dict[int, int], measure: Measure) -> Iter
         lanes = [(LANE * (label + 1), DRAWS) for label, count in enumerate(counts) if count]
         if len(lanes) <= 2:
             del lanes[:-1]
+        elif n_present <= FEW_LEVELS and type(measure) is Gini:
+            yield from best_subsets(levels, by_level, measure, fewest)
+            return
         elif n_present <= FEW_LEVELS:
             for size in range(1, len(levels)):
                 for chosen in combinations(levels[:-1], size):
@@ -58,9 +95,11 @@ def level_contenders(
     for row in rows:
         level = ranks[ids[row]]
         by_level[level] = by_level.get(level, 0) + totals[row]
+    if len(by_level) < 2:
+        return []
     return [
         (part, track.feature, order, size, None)
-        for part, order, size in (level_sets(track, by_level, measure) if len(by_level) > 1 else ())
+        for part, order, size in level_sets(track, by_level, measure, fewest)
         if fewest <= part & DRAWS <= most
     ]
 

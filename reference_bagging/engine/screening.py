@@ -102,16 +102,16 @@ class Screens:
         return found
 
     def sorted_out(self, block: Block, rows: Rows, features: Sequence[int] | None) -> Kinds:
-        """These features' tracks. A second track counts only if a row here has a gap, of rank 0."""
+        """These features' tracks. A second track counts only if a row here has a gap."""
         kinds, second_track = self.kinds, self.second_track
         if features is None and not second_track:
             return self.every
         found: Kinds = [], [], [], []
-        ids = [block.ids[row] for row in rows] if second_track else ()
+        ranks, ids = block.ranks, [block.ids[row] for row in rows] if second_track else ()
         for track in features or self.prepared.features:
             found[kinds[track]].append(track)
             second = second_track.get(track)
-            if second and not all(map(block.ranks[second].__getitem__, ids)):
+            if second and ranks[second][-1] in map(ranks[second].__getitem__, ids):
                 found[kinds[second]].append(second)
         return found
 

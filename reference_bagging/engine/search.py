@@ -133,12 +133,12 @@ class Search:
         if len(tied) == 1 or tied[0][1] in self.categories:
             return tied[0]
 
-        def last_value(contender: Contender) -> tuple[float, int]:
-            _, track, below, _, _ = contender
-            value = self.tracks[track].values[below]
-            return inf if isnan(value) else value, track
+        def lower_value(contender: Contender) -> tuple[float, int]:
+            _, track, below, above, _ = contender
+            values = self.tracks[track].values
+            return inf if isnan(values[above]) else min(values[below], values[above]), track
 
-        return min(tied, key=last_value)
+        return min(tied, key=lower_value)
 
     def split_for(self, block: Block, rows: Rows, total: int, winner: Contender) -> Split:
         """The cut that a contender stands for."""

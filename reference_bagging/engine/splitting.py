@@ -27,16 +27,13 @@ def threshold_split(
     total: int,
 ) -> Split:
     """[threshold] [missing] The cut between two ranks. `part` is the total of the rows `first`."""
-    values = track.values
-    lower, upper = values[below], values[above]
-    if track.has_gaps:
-        gaps_first = isnan(values[0])
-        ids = map(block.ids.__getitem__, first if gaps_first else rest)
-        if (0 if gaps_first else len(values) - 1) in map(track.ranks.__getitem__, ids):
-            threshold = inf if isnan(upper) else midpoint(lower, upper)
-            return 2 * track.feature + gaps_first, threshold, part, first, rest
-    if lower > upper:
+    lower, upper = track.values[below], track.values[above]
+    has_gaps = track.has_gaps and track.ranks[-1] in [track.ranks[block.ids[row]] for row in rest]
+    if falls := lower > upper:
         lower, upper, first, rest, part = upper, lower, rest, first, total - part
+    if has_gaps:
+        threshold = inf if isnan(upper) else midpoint(lower, upper)
+        return 2 * track.feature + falls, threshold, part, first, rest
     larger_left = 2 * (part & DRAWS) >= total & DRAWS
     return 2 * track.feature + larger_left, midpoint(lower, upper), part, first, rest
 

@@ -1,8 +1,8 @@
 """A table's columns as ranks, sorted once for all the trees of a forest.
 
 A *track* is one way to line the rows up, so that a cut takes a first part of the line. Track j
-belongs to feature j and puts missing values last. A feature with gaps has a second track, numbered
-after all of those, that puts them first.
+belongs to feature j. Missing values always come last, so a feature with gaps has a second track,
+numbered after all of those, along which its values fall.
 """
 
 from __future__ import annotations
@@ -69,39 +69,36 @@ def compact(numbers: list[int], n_rows: int) -> Sequence[int]:
     return array("i", numbers) if n_rows >= LONG_TABLE else numbers
 
 
-def ranked(
-    column: Sequence[float], values: list[float], numbers: Iterable[int], missing: int
-) -> Sequence[int]:
-    """[sort-once] The number that goes with each row's value, and with the stand-in's."""
-    ranks = [*map(dict(zip(values, numbers)).get, column, repeat(missing)), missing]
-    return compact(ranks, len(column))
+def track_of(
+    feature: int, column: Sequence[float], values: list[float], numbers: list[int], n_last: int
+) -> Track:
+    """[tail] The track along these values, of which the last has `n_last` rows."""
+    n_rows, last = len(column), len(values) - 1  # the rank of a gap, and of the stand-in
+    ranks = compact([*map(dict(zip(values, numbers)).get, column, repeat(last)), last], n_rows)
+    has_tail = n_last > max(1, TAIL_SHARE * n_rows)
+    is_sparse = has_tail and n_rows - n_last + 1 <= SPARSE_SHARE * (n_rows + 1)
+    return Track(feature, ranks, values, isnan(values[-1]), has_tail, is_sparse)
 
 
 def gap_tracks(feature: int, column: Sequence[float], numbers: list[int]) -> list[Track]:
     """[missing] The two tracks of a column with gaps."""
-    values = sorted(set(filterfalse(isnan, column)))
-    last = ranked(column, values, numbers, len(values))
-    first = ranked(column, values, numbers[1:], 0)
+    present = list(filterfalse(isnan, column))
+    values, n_missing = sorted(set(present)), len(column) - len(present)
     return [
-        Track(feature, last, [*values, nan], has_gaps=True),
-        Track(feature, first, [nan, *values], has_gaps=True),
+        track_of(feature, column, [*each, nan], numbers, n_missing)
+        for each in (values, values[::-1])
     ]
 
 
 def full_track(feature: int, column: Sequence[float], numbers: list[int], may_fall: bool) -> Track:
     """[tail] The track of a column without gaps. It ends at the commoner of its end values."""
-    values, n_rows, tail = sorted(set(column)), len(column), 0
-    too_short = max(1, TAIL_SHARE * n_rows)
-    if n_rows - len(values) + 1 > too_short:  # or else no value can be common enough
-        n_lowest = column.count(values[0]) if may_fall else 0
-        n_highest = column.count(values[-1])
-        if max(n_lowest, n_highest) > too_short:
-            tail = max(n_lowest, n_highest)
-            if n_lowest > n_highest:
-                values.reverse()
-    ranks = ranked(column, values, numbers, len(values) - 1)
-    is_sparse = tail > 0 and n_rows - tail + 1 <= SPARSE_SHARE * (n_rows + 1)
-    return Track(feature, ranks, values, has_tail=tail > 0, is_sparse=is_sparse)
+    values, n_last, too_short = sorted(set(column)), 0, max(1, TAIL_SHARE * len(column))
+    if len(column) - len(values) + 1 > too_short:  # or else no value can be common enough
+        n_last, n_lowest = column.count(values[-1]), column.count(values[0]) if may_fall else 0
+        if n_lowest > max(n_last, too_short):
+            n_last = n_lowest
+            values.reverse()
+    return track_of(feature, column, values, numbers, n_last)
 
 
 class Prepared:

@@ -274,6 +274,29 @@ def test_doubles_do_not_decide_a_node_of_many_draws():
     check(Case(Table(X, [0, 1, 2], 3), [bag], rules, 0, "", X, {}), check_growth)
 
 
+@settings(max_examples=20)
+@given(keys, st.sampled_from([4, 7, 11]), st.sampled_from([1, 6]))
+def test_doubling_finds_the_earliest_best_subset(seed, n_levels, fewest):
+    """[subset-sums] One level is the missing one, which does not count towards the limit of ten."""
+    rng = random.Random(seed)
+    X = [[code] for code in [math.nan, *map(float, range(n_levels - 1))] * 2]
+    table = Table(X, [rng.randrange(4) for _ in X], 4, frozenset([0]))
+    rules, bag = Rules("gini", 1, min_samples_leaf=fewest), [rng.randint(1, 2) for _ in X]
+    check(Case(table, [bag], rules, 0, "", X, {}), check_growth)
+
+
+@few
+@given(keys, st.sampled_from([0, 3]), st.sampled_from([0, 9, 253]))
+def test_gaps_left_out_as_a_tail(seed, n_classes, block_rows):
+    """[tail]"""
+    rng = random.Random(seed)
+    X = [[rng.random() if rng.random() < 0.2 else math.nan for _ in range(3)] for _ in range(50)]
+    table = Table(X, [rng.randrange(3) for _ in X], n_classes)
+    rules, bag = Rules("gini" if n_classes else "squared_error"), rng.choices([0, 1, 2], k=50)
+    limits = {(blocks, "BLOCK_ROWS"): block_rows, (ladders, "MOST_BYTES"): 0}
+    check(Case(table, [bag], rules, seed, "", X, limits), check_growth)
+
+
 @settings(max_examples=30)
 @given(keys, st.sampled_from([0, 2, 3]))
 def test_sums_over_levels_give_the_rule(seed, n_classes):
