@@ -8,6 +8,7 @@ that a row is a byte and a list of rows is `bytes`.
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from operator import itemgetter
 from typing import Any
 
@@ -34,6 +35,11 @@ class Block:
     fewest: float  # min_samples_leaf
     orders: dict[int, bytes] = field(default_factory=dict)  # all the rows, along some tracks
     tables: dict[int | None, bytes] = field(default_factory=dict)
+
+    @cached_property
+    def numbers(self) -> dict[int, int]:
+        """By a row's number in the table, its number here."""
+        return {row: number for number, row in enumerate(self.ids)}
 
     def draws_table(self, label: int | None = None) -> bytes:
         """For `translate`: each row's draws, or those of one class; empty past a byte."""

@@ -88,6 +88,13 @@ class Sorter:
         kept = orders or {}
         return [(j, kept.get(j) or self.tracks[j].sorted_rows(rows)) for j in tracks]
 
+    def short_lines(self, rows: list[int], tracks: Sequence[int]) -> dict[int, list[int]]:
+        """[tail] A large node's orders along those tracks whose whole order is shorter than it."""
+        order_of = self.prepared.order
+        short = [j for j in tracks if len(order_of(j)) < len(rows)]
+        members = {*rows, self.prepared.numbers[-1]} if short else ()
+        return {j: [row for row in order_of(j) if row in members] for j in short}
+
     def laid_out(self, block: Block, rows: bytes, tracks: Sequence[int]) -> bytes:
         """[byte-rows] A node's rows along each of these tracks, with a SEPARATOR between."""
         known = block.orders
@@ -97,6 +104,10 @@ class Sorter:
     def sorted_rows(self, block: Block, rows: bytes, place: int) -> bytes:
         """[byte-rows] A node's rows, or all those of its block, along a track."""
         track, ids = self.tracks[place], block.ids
+        if place in self.sparse and len(order := self.prepared.order(place)) < 2 * len(ids):
+            number_of = block.numbers
+            block.orders[place] = bytes([number_of[row] for row in order if row in number_of])
+            return block.orders[place]
         if len(rows) * SORT_BLOCK < len(ids):
             by_id = track.ranks
             return bytes(sorted(rows, key=lambda row: by_id[ids[row]]))

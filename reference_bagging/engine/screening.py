@@ -119,9 +119,22 @@ class Screens:
         self, block: Block, rows: Rows, orders: Orders, kinds: Kinds, total: int, mean: float | None
     ) -> Found:
         """[screen] The contenders of a large node, along its dense and sparse tracks."""
-        tracks = kinds[DENSE] + kinds[SPARSE]
-        if not tracks:
-            return [], 0.0
+        short = {} if orders else self.sorter.short_lines(rows, kinds[SPARSE])
+        found = self.scan(block, rows, short.items(), total, mean, 0.0)[0] if short else []
+        if tracks := kinds[DENSE] + [j for j in kinds[SPARSE] if j not in short]:
+            found += self.halved(block, rows, orders, tracks, total, mean)
+        return found, 0.0
+
+    def halved(
+        self,
+        block: Block,
+        rows: Rows,
+        orders: Orders,
+        tracks: list[int],
+        total: int,
+        mean: float | None,
+    ) -> list[Contender]:
+        """[stretch-bound] A large node's contenders along these tracks, by a scan if need be."""
         by_value: list[int] = []
         if self.halver and not orders:
             most = min(VALUES_A_ROW * len(rows), bounds.MOST_LISTED)
@@ -130,10 +143,10 @@ class Screens:
         lines = self.sorter.lines(rows, orders, tracks)
         found = self.halver.screen(block, rows, lines, by_value, total) if self.halver else None
         if found is not None:
-            return found, 0.0
+            return found
         lines = [*lines, *self.sorter.lines(rows, orders, by_value)]
         listed = ((j, list(order)) for j, order in lines)  # a long table's orders are arrays
-        return self.scan(block, rows, listed, total, mean, 0.0)
+        return self.scan(block, rows, listed, total, mean, 0.0)[0]
 
     def in_block(
         self, block: Block, rows: Rows, orders: Orders, kinds: Kinds, total: int, mean: float | None

@@ -30,6 +30,12 @@ def one_hot_noise(rows, classes=0, categories=10, levels=20):
     return X, [rng.randrange(classes) if classes else rng.random() for _ in X]
 
 
+def mostly(usual, share, X, y):
+    """The same table with that share of its cells replaced by one value, such as None or 0."""
+    rng = random.Random(1)
+    return [[usual if rng.random() < share else x for x in row] for row in X], y
+
+
 def seconds(*jobs, budget=4.0, least_rounds=4):
     """Each job's best time, taking turns so that a busy moment hits all of them alike."""
     best, started, rounds = [math.inf] * len(jobs), perf_counter(), 0

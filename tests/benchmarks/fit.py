@@ -1,5 +1,7 @@
 """Fitting: bootstrap bags, fully grown trees, and the same m on every side."""
 
+import re
+
 import cartlet
 import numpy as np
 from sklearn import ensemble
@@ -8,7 +10,7 @@ import reference_bagging as rb
 
 from ..support import boston
 from . import real
-from .common import heading, one_hot_noise, ratio, row, seconds, table
+from .common import heading, mostly, one_hot_noise, ratio, row, seconds, table
 
 BUDGET = 1.5  # seconds for each row, beyond the rounds that every row gets
 
@@ -61,16 +63,27 @@ def made_tables():
         ("regression, 2,000 x 10, tied", table(2000, kind="tied"), 10, 10),
         ("regression, 2,000 x 10, categories", table(2000, kind="categories"), 10, 10),
         ("regression, 2,000 x 200, one-hot noise", one_hot_noise(2000), 6, 200),
+        ("regression, 2,000 x 10, 90% missing", mostly(None, 0.9, *table(2000)), 6, 10),
         ("2 classes, 300 x 10", table(300, 10, 2), 20, 10),
         ("2 classes, 5,000 x 10", table(5000, 10, 2), 10, 10),
         ("3 classes, 1,000 x 10", table(1000, 10, 3), 20, 10),
         ("3 classes, 5,000 x 10, m = 3", table(5000, 10, 3), 10, 3),
         ("20 classes, 2,000 x 10", table(2000, 10, 20), 6, 10),
+        ("300 classes, 1,500 x 20", table(1500, 20, 300), 2, 20),
         ("5 classes, 2,000 x 200, one-hot noise", one_hot_noise(2000, 5), 6, 200),
+        ("5 classes, 2,000 x 10, categories", table(2000, 10, 5, "categories"), 6, 10),
+        (
+            "2 classes, 1,500 x 500, 98% zeros, m = 22",
+            mostly(0.0, 0.98, *table(1500, 500, 2)),
+            10,
+            22,
+        ),
     ]:
         classifying, few = "classes" in name, max(1, trees // 10)  # cartlet's trees are slow
         jobs = [*forests(X, y, classifying, trees, m)]
-        if "one-hot" not in name:  # where it needs minutes
+        if not re.search(
+            "one-hot|%|300 classes|classes.*categories", name
+        ):  # it is very slow on some
             jobs.append(cartlet_forest(X, y, classifying, few, m))
         ours, sklearn, *theirs = seconds(*jobs, budget=BUDGET, least_rounds=3)
         against_cartlet = ratio(ours / trees, theirs[0] / few) if theirs else ""
@@ -108,7 +121,19 @@ def real_tables(title, tables):
         )
 
 
+def few_features():
+    """Regression forests that draw a third of the features, as ours do by default, or their root."""
+    heading("real table, few features drawn", "ms a tree", "against scikit-learn")
+    loaders = {name: load for name, _, load in real.TABLES}
+    for name, m in ("Boston", 4), ("Sacramento", 2), ("Ames", 24), ("Ames, one-hot", 17):
+        ours, sklearn = seconds(
+            *forests(*loaders[name](), False, 10, m), budget=BUDGET, least_rounds=2
+        )
+        row(f"{name}, m = {m}", f"{100 * ours:.1f}", ratio(ours, sklearn))
+
+
 def main():
     made_tables()
     real_tables("real table", real.TABLES)
+    few_features()
     real_tables("real table, not tuned on", real.HELD_OUT)

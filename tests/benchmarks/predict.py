@@ -7,8 +7,9 @@ import numpy as np
 import reference_bagging as rb
 
 from ..support import boston
+from . import real
 from .common import heading, ratio, row, seconds, table
-from .fit import cartlet_forest, forests
+from .fit import as_array, cartlet_forest, forests
 
 
 def new_rows(X):
@@ -31,9 +32,8 @@ def compare(name, X, y, classifying):
     row(f"10,000 rows, {name}", f"{many[0] * 1000:.0f}", ratio(*many), "")
 
 
-def compare_batch(name, fit_ours, fit_sklearn):
-    ours, sklearn, rows = fit_ours(), fit_sklearn(), table(10_000, seed=2)[0]
-    array = np.array(rows)
+def compare_batch(name, rows, fit_ours, fit_sklearn):
+    ours, sklearn, array = fit_ours(), fit_sklearn(), as_array(rows)
     many = seconds(lambda: ours.predict(rows), lambda: sklearn.predict(array), budget=2)
     row(f"10,000 rows, {name}", f"{many[0] * 1000:.0f}", ratio(*many), "")
 
@@ -56,7 +56,10 @@ def main():
     heading("predict", "ms", "against scikit-learn", "against cartlet")
     compare("Boston", *boston(), False)
     compare("3 classes", *table(300, 10, 3), True)
-    compare_batch("30 trees on 3,000 x 10", *forests(*table(3000), False, 30, 10))
+    X, y = real.modeldata("credit_data", "Status")
+    compare_batch("credit", (X * 3)[:10_000], *forests(X, y, True, 100, 3))
+    rows = table(10_000, seed=2)[0]
+    compare_batch("30 trees on 3,000 x 10", rows, *forests(*table(3000), False, 30, 10))
     heading("time of the soft vote, in hard votes", "fit with OOB", "one row", "10,000 rows")
     compare_votes("3 classes, full trees", *table(300, 10, 3))
     compare_votes("3 classes, leaves of 5 draws", *table(300, 10, 3), min_samples_leaf=5)

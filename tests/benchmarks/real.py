@@ -49,6 +49,7 @@ TABLES = [
     ("credit", True, lambda: modeldata("credit_data", "Status")),
     ("Sacramento", False, lambda: modeldata("Sacramento", "price")),
     ("computing jobs", True, lambda: modeldata("hpc_data", "class")),
+    ("telephone churn", True, lambda: modeldata("wa_churn", "churn")),
 ]
 # The engine was not tuned on these, so they show what to expect of a new table.
 HELD_OUT = [

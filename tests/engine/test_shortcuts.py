@@ -287,14 +287,16 @@ def test_doubling_finds_the_earliest_best_subset(seed, n_levels, fewest):
 
 @few
 @given(keys, st.sampled_from([0, 3]), st.sampled_from([0, 9, 253]))
-def test_gaps_left_out_as_a_tail(seed, n_classes, block_rows):
+@pytest.mark.parametrize("usual", [math.nan, 0.0])
+@pytest.mark.parametrize("m", [1, 3])
+def test_sparse_columns_visit_only_their_other_rows(usual, m, seed, n_classes, block_rows):
     """[tail]"""
     rng = random.Random(seed)
-    X = [[rng.random() if rng.random() < 0.2 else math.nan for _ in range(3)] for _ in range(50)]
+    X = [[rng.random() if rng.random() < 0.15 else usual for _ in range(3)] for _ in range(50)]
     table = Table(X, [rng.randrange(3) for _ in X], n_classes)
-    rules, bag = Rules("gini" if n_classes else "squared_error"), rng.choices([0, 1, 2], k=50)
-    limits = {(blocks, "BLOCK_ROWS"): block_rows, (ladders, "MOST_BYTES"): 0}
-    check(Case(table, [bag], rules, seed, "", X, limits), check_growth)
+    rules = Rules("gini" if n_classes else "squared_error", max_features=m)
+    limits = {**SEARCH, (blocks, "BLOCK_ROWS"): block_rows, (ladders, "MOST_BYTES"): 0}
+    check(Case(table, [rng.choices([0, 1, 2], k=50)], rules, seed, "", X, limits), check_growth)
 
 
 @settings(max_examples=30)
