@@ -14,6 +14,8 @@ from .measures import DRAWS, LANE, Gini, Measure
 from .scans import Contender
 from .tracks import Prepared, Track
 
+FEWEST_TO_DOUBLE = 5  # the subsets of fewer levels are quicker to judge one by one
+
 # The total that a cut sends left, and its levels: the first so many of a list of ranks.
 LevelSet = tuple[int, Sequence[int], int]
 
@@ -63,7 +65,7 @@ def level_sets(
         lanes = [(LANE * (label + 1), DRAWS) for label, count in enumerate(counts) if count]
         if len(lanes) <= 2:
             del lanes[:-1]
-        elif n_present <= FEW_LEVELS and type(measure) is Gini:
+        elif FEWEST_TO_DOUBLE <= n_present <= FEW_LEVELS and type(measure) is Gini:
             yield from best_subsets(levels, by_level, measure, fewest)
             return
         elif n_present <= FEW_LEVELS:

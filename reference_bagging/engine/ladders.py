@@ -87,29 +87,32 @@ class Ladders:
             at, left = at + run, left - run
 
 
-def ladders_for(prepared: Prepared, code: str, most_lanes: float = inf) -> Ladders | None:
-    """[ladders] A table's ladders; None unless they pay, and fit within a bound on memory.
+def few_valued(prepared: Prepared, code: str) -> dict[int, int]:
+    """[ladders] The tracks that could have lanes, each with its number of values.
 
     Sums of y take the code "Q". Counts take a narrower one, and leave the categories out.
     """
     categories = prepared.table.categories
     most, most_levels = (FEW_VALUES, MOST_LEVELS) if code == "Q" else (FEW_VALUES_BY_CLASS, 0)
-    n_values = {
+    return {
         place: len(track.values)
         for place, track in enumerate(prepared.tracks)
         if 1 < len(track.values) <= (most_levels if place in categories else most)
         and (place in categories or track.feature not in categories)
     }
+
+
+def ladders_for(prepared: Prepared, code: str, most_lanes: float = inf) -> Ladders | None:
+    """[ladders] A table's ladders; None unless they pay, and fit within a bound on memory."""
+    categories = prepared.table.categories
+    n_values = prepared.once(("few values", code), lambda: few_valued(prepared, code))
     n_lanes = sum(n_values.values()) - len(n_values.keys() - categories)
     pays = len(n_values) >= FEWEST_TRACKS or categories.intersection(n_values)
     fits = n_lanes * len(prepared.numbers) * calcsize(f"<{code}") <= MOST_BYTES
     if not (pays and fits and n_lanes <= most_lanes):
         return None
-    if ("ladders", code) not in prepared.extras:
-        ranks = {place: prepared.ranks[place] for place in n_values}
-        prepared.extras["ladders", code] = Ladders(ranks, n_values, categories, code)
-    ladders: Ladders = prepared.extras["ladders", code]
-    return ladders
+    ranks = {place: prepared.ranks[place] for place in n_values}
+    return prepared.once(("ladders", code), lambda: Ladders(ranks, n_values, categories, code))
 
 
 class NodeSums(Generic[Sum]):

@@ -45,7 +45,7 @@ class Sorter:
         if len(prepared.by_target) > blocks.BLOCK_ROWS:
             return block, rows
         block, every = blocks.renumbered(block, prepared.by_target)
-        block.orders = prepared.extras.setdefault(("orders", *sorted(self.sparse)), {})
+        block.orders = prepared.once(("orders", *sorted(self.sparse)), dict)
         return block, bytes(compress(every, block.times[2:]))
 
     def new_block(self, block: Block, rows: list[int], orders: Orders) -> tuple[Block, bytes]:

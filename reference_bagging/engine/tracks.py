@@ -8,13 +8,13 @@ numbered after all of those, along which its values fall.
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import filterfalse, repeat
 from math import isnan, nan
 from struct import Struct
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from ..core.cuts import LevelCut
 from ..core.table import Row, Table
@@ -23,6 +23,8 @@ from .measures import Measure, measures_for
 TAIL_SHARE = 0.15  # an end value that so many of the rows share is worth leaving out
 SPARSE_SHARE = 0.25  # and if at most so many are left, even a block may leave it out
 LONG_TABLE = 30_000  # from so many rows, ranks and orders are kept in half the memory
+
+Made = TypeVar("Made")
 
 
 @dataclass(frozen=True)
@@ -132,6 +134,12 @@ class Prepared:
         self.ranks = [track.ranks for track in self.tracks]
         self.extras: dict[Any, Any] = {}  # what is made only when some tree needs it
         self.measures: dict[str, Measure] = measures_for(table)
+
+    def once(self, key: Any, make: Callable[[], Made]) -> Made:
+        """What `make` gives, kept for the other trees."""
+        if key not in self.extras:
+            self.extras[key] = make()
+        return cast(Made, self.extras[key])
 
     def order(self, place: int) -> Sequence[int]:
         """[sort-once] All the rows, along a track."""

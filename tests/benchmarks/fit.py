@@ -122,7 +122,7 @@ def real_tables(title, tables):
 
 
 def few_features():
-    """Regression forests that draw a third of the features, as ours do by default, or their root."""
+    """Regression forests that draw a third of the features, which is our default, or the root."""
     heading("real table, few features drawn", "ms a tree", "against scikit-learn")
     loaders = {name: load for name, _, load in real.TABLES}
     for name, m in ("Boston", 4), ("Sacramento", 2), ("Ames", 24), ("Ames, one-hot", 17):

@@ -275,7 +275,7 @@ def test_doubles_do_not_decide_a_node_of_many_draws():
 
 
 @settings(max_examples=20)
-@given(keys, st.sampled_from([4, 7, 11]), st.sampled_from([1, 6]))
+@given(keys, st.sampled_from([6, 8, 11]), st.sampled_from([1, 6]))
 def test_doubling_finds_the_earliest_best_subset(seed, n_levels, fewest):
     """[subset-sums] One level is the missing one, which does not count towards the limit of ten."""
     rng = random.Random(seed)
