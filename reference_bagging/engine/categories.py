@@ -59,32 +59,33 @@ def level_sets(
     if track.has_gaps and levels[-1] == track.ranks[-1]:
         levels.insert(0, levels.pop())
         n_present -= 1
-    lanes = [(LANE, -1)]  # where in a total lies the sum that orders the levels
-    if isinstance(measure, Gini):
-        counts = measure.counts(sum(by_level.values()))
-        lanes = [(LANE * (label + 1), DRAWS) for label, count in enumerate(counts) if count]
-        if len(lanes) <= 2:
-            del lanes[:-1]
-        elif FEWEST_TO_DOUBLE <= n_present <= FEW_LEVELS and type(measure) is Gini:
-            yield from best_subsets(levels, by_level, measure, fewest)
-            return
-        elif n_present <= FEW_LEVELS:
-            for size in range(1, len(levels)):
-                for chosen in combinations(levels[:-1], size):
-                    yield sum(map(by_level.__getitem__, chosen)), chosen, size
-            return
-    for shift, mask in lanes:
-        if mask == DRAWS:  # shares of fewer than 2^26 draws that differ, differ as doubles too
-            means = {j: (each >> shift & mask) / (each & DRAWS) for j, each in by_level.items()}
-        else:
-            means = {
-                j: (each >> LANE << 2 * LANE) // (each & DRAWS) for j, each in by_level.items()
-            }
-        order = sorted(levels, key=means.__getitem__)
-        part = 0
-        for size in range(1, len(order)):
-            part += by_level[order[size - 1]]
-            yield part, order, size
+    if not isinstance(measure, Gini):
+        means = {j: (each >> LANE << 2 * LANE) // (each & DRAWS) for j, each in by_level.items()}
+        yield from first_parts(sorted(levels, key=means.__getitem__), by_level)
+        return
+    counts = measure.counts(sum(by_level.values()))
+    shifts = [LANE * (label + 1) for label, count in enumerate(counts) if count]
+    if len(shifts) <= 2 or n_present > FEW_LEVELS:
+        for shift in shifts if len(shifts) > 2 else shifts[-1:]:
+            # Unequal shares of under 2^26 draws are unequal doubles too.
+            shares = {j: (each >> shift & DRAWS) / (each & DRAWS) for j, each in by_level.items()}
+            yield from first_parts(sorted(levels, key=shares.__getitem__), by_level)
+    elif n_present >= FEWEST_TO_DOUBLE and type(measure) is Gini:
+        yield from best_subsets(levels, by_level, measure, fewest)
+    else:
+        for size in range(1, len(levels)):
+            for chosen in combinations(levels[:-1], size):
+                yield sum(map(by_level.__getitem__, chosen)), chosen, size
+
+
+def first_parts(order: list[int], by_level: dict[int, int]) -> list[LevelSet]:
+    """[level-cuts] Each first part of an order of levels."""
+    found: list[LevelSet] = []
+    part = 0
+    for size in range(1, len(order)):
+        part += by_level[order[size - 1]]
+        found.append((part, order, size))
+    return found
 
 
 def level_contenders(

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from reference_bagging.core import aggregation, bag_plans, oob, randomness, tree
 from reference_bagging.core.bootstrap import bag_of
 from reference_bagging.core.cuts import LevelCut, ThresholdCut
+from reference_bagging.core.exact import rounded
 from reference_bagging.core.rules import Rules
 from reference_bagging.core.table import Table
 from reference_bagging.core.tree import Branch, Leaf
@@ -51,6 +52,15 @@ def test_losses_equal_core(pairs):
         expected = sum(oob.loss(*pair, n_classes) for pair in pairs)
         assert api.total_loss(y, predicted, n_classes) == expected
     same(api.mean(y), aggregation.mean(y))
+
+
+@given(st.lists(st.tuples(doubles, doubles, st.none() | doubles), min_size=1, max_size=6))
+def test_rises_equal_core(rows):
+    """[permutation-importance] A row without a new answer keeps its old one."""
+    y, before, new = zip(*rows)
+    after = {row: answer for row, answer in enumerate(new) if answer is not None}
+    rise = sum(oob.loss(y[i], after[i], 0) - oob.loss(y[i], before[i], 0) for i in after)
+    same(api.squared_error_rises(y, before, [after, {}]), [rounded(rise / len(y)), 0.0])
 
 
 @pytest.mark.parametrize(
