@@ -233,6 +233,16 @@ def test_counts_on_ladders_drop_no_winner(seed):
     check_through(class_ladders, "leading_counts", seed, LADDERS)
 
 
+def test_rounding_on_class_ladders_breaks_no_tie():
+    """With a class for each row all cuts tie, but their estimates round differently."""
+    rng = random.Random(0)
+    X = [[float(rng.randrange(6)) for _ in range(4)] for _ in range(12)]
+    check(
+        Case(Table(X, list(range(12)), 12), [[1] * 12], Rules("gini"), 0, "", X, SEARCH),
+        check_growth,
+    )
+
+
 @pytest.mark.parametrize("criterion", ["gini", "entropy"])
 @pytest.mark.parametrize("most", [255, 256, 65_535, 65_536])
 def test_a_class_cannot_overflow_its_lane(most, criterion):
@@ -283,6 +293,15 @@ def test_doubling_finds_the_earliest_best_subset(seed, n_levels, fewest):
     table = Table(X, [rng.randrange(4) for _ in X], 4, frozenset([0]))
     rules, bag = Rules("gini", 1, min_samples_leaf=fewest), [rng.randint(1, 2) for _ in X]
     check(Case(table, [bag], rules, 0, "", X, {}), check_growth)
+
+
+def test_the_smallest_of_tied_subsets_wins():
+    """Levels 0 and 1 share a class, and so do 3 and 4. Each class is as good to cut off."""
+    X, bag = [[float(level)] for level in range(5)], [1, 1, 2, 1, 1]
+    table = Table(X, [0, 0, 1, 2, 2], 3, frozenset([0]))
+    packed = api.grow(api.prepare(table), bag, Rules("gini"), 0)
+    assert api.unpack(packed) == tree.grow(table, bag, Rules("gini"), 0)
+    assert packed.level_cuts[0].left_levels == {2}
 
 
 @few
