@@ -94,6 +94,8 @@ class Router:
         self.links: dict[int, list[Linked]] = {}  # by where a row's copy starts
         self.batch_size = min(MOST_IN_BATCH, isqrt(MOST_MASK_BITS // n_features) + 1)
         size = sum(len(packed.tests) for packed in trees) / len(trees)
+        if any(packed.level_cuts for packed in trees):  # which are slow for a row on its own
+            size /= 2
         masks_pay = len(trees) >= TREES_A_FEATURE * n_features
         self.fewest_for_masks = max(FEWEST_IN_BATCH, ROWS_A_NODE * size) if masks_pay else inf
 

@@ -85,7 +85,7 @@ def made_tables():
             "one-hot|%|300 classes|classes.*categories", name
         ):  # it is very slow on some
             jobs.append(cartlet_forest(X, y, classifying, few, m))
-        ours, sklearn, *theirs = seconds(*jobs, budget=BUDGET, least_rounds=3)
+        ours, sklearn, *theirs = seconds(*jobs, budget=BUDGET, least_rounds=5)
         against_cartlet = ratio(ours / trees, theirs[0] / few) if theirs else ""
         row(name, f"{1000 * ours / trees:.2f}", ratio(ours, sklearn), against_cartlet)
 
@@ -110,7 +110,7 @@ def real_tables(title, tables):
             *with_oob,
             lambda model=model, X=X, y=y: model.permutation_importance(X, y),
             budget=BUDGET,
-            least_rounds=2,
+            least_rounds=5,
         )
         row(
             f"{name}, {len(y):,} x {p}" + (f", {len(set(y))} classes" if classifying else ""),
@@ -127,7 +127,7 @@ def few_features():
     loaders = {name: load for name, _, load in real.TABLES}
     for name, m in ("Boston", 4), ("Sacramento", 2), ("Ames", 24), ("Ames, one-hot", 17):
         ours, sklearn = seconds(
-            *forests(*loaders[name](), False, 10, m), budget=BUDGET, least_rounds=2
+            *forests(*loaders[name](), False, 10, m), budget=BUDGET, least_rounds=5
         )
         row(f"{name}, m = {m}", f"{100 * ours:.1f}", ratio(ours, sklearn))
 
