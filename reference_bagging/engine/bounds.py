@@ -168,7 +168,9 @@ class Halver:
         for track in by_value:
             runs += runs_by_value(self.prepared, track, pairs, total)
         for track, order in lines:
-            ranks, order = block.ranks[track], order[: len(rows)]  # a stand-in for no rows must go
+            ranks = block.ranks[track]
+            if len(order) > len(rows):  # a stand-in for no rows must go
+                order = order[:-1]
             if ranks[order[0]] != ranks[order[-1]]:
                 runs.append((track, self.running_totals(order), order, ranks))
         found = self.halved(runs, total, len(rows), block.fewest)

@@ -49,6 +49,7 @@ def grow_ensemble(job: Job, params: Mapping[str, Any], progress: Progress) -> Gr
                     tally.add(member.unseen, member.answers)
                 if progress:
                     progress(len(members))
+                del member  # or its OOB answers would stay while the next one is fitted
         if automatic and tally is not None and tuning.has_enough_trees(tally.curve):
             break
     return Grown(job, tuple(members), tally)

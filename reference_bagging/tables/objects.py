@@ -16,6 +16,8 @@ from .cells import folded, plain, python_values
 
 def finite_numbers(cells: Sequence[Any]) -> list[float] | None:
     """The cells as doubles, if every one is a finite number."""
+    if type(cells) is list and is_doubles(cells):
+        return cells.copy()  # shares the numbers, which in a long column take megabytes
     numbers = doubles(cells)
     return numbers if numbers is not None and all(map(isfinite, numbers)) else None
 
