@@ -10,11 +10,12 @@ from typing import Any
 
 from .blocks import Block, Rows
 from .measures import DRAWS, LANE, Entropy, Gini, Measure
-from .scans import Contender, Lines, entropy_terms
+from .scans import Contender, Lines, entropy_slack, entropy_terms
 from .tracks import Prepared
 
 FEW_PLACES = 32  # so many are always quick enough to judge
 MOST_CLASSES = 16  # with more, totals are so long that it is quicker to visit every cut
+GINI_SLACK = 2.0**-36  # for each draw, more than rounding can move an impurity
 STRIDE = 16
 MOST_LISTED = 5000  # a longer order keeps only every STRIDE-th running total
 ROWS_A_STEP = 20  # to judge one place costs as much as sliding a cut past so many rows
@@ -89,9 +90,9 @@ def classes_judge(measure: Gini, total: int) -> Judge:
 
     if isinstance(measure, Entropy):
         term = entropy_terms(draws).__getitem__
-        return entropy, term(draws) - sum(map(term, counts)), 8.0 * len(counts) + 8
+        return entropy, term(draws) - sum(map(term, counts)), entropy_slack(counts)
     sides = two_classes if len(counts) - counts.count(0) == 2 else gini
-    return sides, draws - hypot(*counts) ** 2 / draws, draws * 2.0**-36
+    return sides, draws - hypot(*counts) ** 2 / draws, draws * GINI_SLACK
 
 
 def halving_screen(

@@ -91,7 +91,7 @@ def first_parts(order: list[int], by_level: dict[int, int]) -> list[LevelSet]:
 def level_contenders(
     block: Block, rows: Rows, track: Track, total: int, measure: Measure
 ) -> list[Contender]:
-    """[level-cuts] Every allowed cut on a category."""
+    """[level-cuts] The allowed cuts on a category, less some that cannot win."""
     ranks, ids, totals, fewest = track.ranks, block.ids, block.totals, block.fewest
     most = (total & DRAWS) - fewest
     by_level: dict[int, int] = {}

@@ -9,9 +9,10 @@ from operator import mul, sub
 from struct import unpack
 
 from .blocks import Block, Rows
+from .bounds import GINI_SLACK
 from .ladders import Ladders, NodeSums
 from .measures import Entropy, Gini
-from .scans import Contender, entropy_terms
+from .scans import Contender, entropy_slack, entropy_terms
 
 Counts = tuple[int, ...]  # of the classes that the node has
 
@@ -66,12 +67,12 @@ def leading_counts(
     sizes = zip(cuts, map(sum, cuts))
     allowed = [(before, size) for before, size in sizes if fewest <= size <= draws - fewest]
     if is_entropy:
-        term, slack = entropy_terms(draws).__getitem__, 8.0 * len(counts) + 8
+        term, slack = entropy_terms(draws).__getitem__, entropy_slack(counts)
         for before, size in allowed:
             sides = sum(map(term, before)) + sum(map(term, map(sub, counts, before)))
             scores.append(sides - term(size) - term(draws - size))
     else:
-        floats, slack = tuple(map(float, counts)), draws * 2.0**-36
+        floats, slack = tuple(map(float, counts)), draws * GINI_SLACK
         for before, size in allowed:
             left, right = hypot(*before), dist(before, floats)
             scores.append(left * left / size + right * right / (draws - size))

@@ -9,7 +9,7 @@ from operator import mul
 from .blocks import Block
 from .categories import level_contenders
 from .measures import DRAWS, LANE, Gini
-from .scans import Contender
+from .scans import Contender, Estimate, totalled
 from .tracks import Prepared
 
 MOST_DRAWS = 800  # up to here, scores that differ round to different doubles
@@ -112,15 +112,15 @@ class Direct:
     def best(self, rows: Sequence[int], total: int, features: Iterable[int]) -> list[Contender]:
         """[small-counts] The best cuts, on the first of these features that has any of them."""
         table, second_track = self.table, self.prepared.second_track
-        node, best, bar = self.scores(rows, total), -1.0, 0.0
-        subset: list[Contender] = []  # the best so far is this cut on a category,
-        thresholds: list[tuple[int, list[int], list[int]]] = []  # or these, by track and order
+        node, best, bar = scores_of(table, rows, total, self.measure), -1.0, 0.0
+        subset: list[Contender] = []  # the best cut so far, if it is on a category
+        passed: list[Estimate] = []  # each threshold that led when it was met
         for track in features:
             if track in self.categories:
                 levels = self.prepared.tracks[track]
                 for contender in level_contenders(table, rows, levels, total, self.measure):
                     if (score := node.score(contender[0])) > best:
-                        best, subset, thresholds = score, [contender], []
+                        best, subset = score, [contender]
             while track not in self.categories:  # again for a second track, if a row has a gap
                 rank = table.ranks[track]
                 order = sorted(rows, key=rank.__getitem__)
@@ -128,32 +128,24 @@ class Direct:
                 if rank[order[0]] == last:
                     break
                 bar, peaks = node.slide(order, rank, bar)
-                if peaks:
-                    if bar > best:
-                        best, subset, thresholds = bar, [], []
-                    thresholds.append((track, order, peaks))
+                for row in peaks:
+                    best, subset = bar, []
+                    passed.append((best, track, order, row))
                 if last != rank[-1] or track not in second_track:
                     break
                 track = second_track[track]
             if best == node.ideal:
                 break
             bar = nextafter(best, inf)  # a later feature loses a tie
-        return subset or [
-            cut_before(table, track, order, row)
-            for track, order, peaks in thresholds
-            for row in peaks
-        ]
-
-    def scores(self, rows: Sequence[int], total: int) -> TwoClasses | ManyClasses:
-        low, high = self.table.labels[rows[0]], self.table.labels[rows[-1]]
-        count = total >> LANE * (low + 1) & DRAWS
-        if count + (total >> LANE * (high + 1)) == total & DRAWS:
-            return TwoClasses(self.table, rows, total, low, float(count))
-        return ManyClasses(self.table, rows, total, self.measure)
+        return subset or totalled(table, passed, best)
 
 
-def cut_before(table: Block, track: int, order: list[int], row: int) -> Contender:
-    """[small-counts] The cut just before a row of an order."""
-    place, rank = order.index(row), table.ranks[track]
-    part = sum(map(table.totals.__getitem__, order[:place]))
-    return part, track, rank[order[place - 1]], rank[row], None
+def scores_of(
+    table: Block, rows: Sequence[int], total: int, measure: Gini
+) -> TwoClasses | ManyClasses:
+    """[small-counts] The kind of score that suits a node's classes."""
+    low, high = table.labels[rows[0]], table.labels[rows[-1]]
+    count = total >> LANE * (low + 1) & DRAWS
+    if count + (total >> LANE * (high + 1)) == total & DRAWS:
+        return TwoClasses(table, rows, total, low, float(count))
+    return ManyClasses(table, rows, total, measure)

@@ -46,11 +46,8 @@ class Ladders:
             else:
                 self.cuts[track] = range(start, len(self.steps))
         self.all_cuts = [lane for lanes in self.cuts.values() for lane in lanes]
-        self.code, self.reader, each = (
-            code,
-            Struct(f"<{len(self.steps)}{code}"),
-            calcsize(f"<{code}"),
-        )
+        self.code, self.reader = code, Struct(f"<{len(self.steps)}{code}")
+        each = calcsize(f"<{code}")  # the bytes of a lane
         self.spans = {
             j: slice(each * lanes.start, each * lanes.stop) for j, lanes in self.cuts.items()
         }

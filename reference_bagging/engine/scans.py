@@ -126,7 +126,7 @@ def scan_entropy(block: Block, rows: Rows, lines: Lines, counts: Sequence[int]) 
     labels, times = block.labels, block.times
     draws = sum(counts)
     term = entropy_terms(draws)
-    bar, slack, previous, passed = -(2.0**64), 8.0 * len(counts) + 8, rows[0], []
+    bar, slack, previous, passed = -(2.0**64), entropy_slack(counts), rows[0], []
     for track, order in lines:
         rank = ranks[track]
         if rank[ids[order[0]]] == rank[ids[order[-1]]]:
@@ -167,6 +167,11 @@ def totalled(block: Block, estimates: list[Estimate], bar: float) -> list[Conten
         found.append((part, track, below, above, type(order) is bytes and order[:position]))
         start = position
     return found
+
+
+def entropy_slack(counts: Sequence[int]) -> float:
+    """[screen] How far a best cut's estimate may lie under another's, in the terms' units."""
+    return 8.0 * len(counts) + 8
 
 
 def entropy_terms(draws: int) -> list[float] | Terms:
