@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from ..core.table import Row, Table
 from .draws import drawn_rows as drawn_rows
 from .draws import shuffled as shuffled
-from .growth import best_cut as best_cut
 from .growth import grow as grow
+from .one_node import best_cut as best_cut
 from .packed import PackedTree as PackedTree
 from .packed import impurity_importance as impurity_importance
 from .packed import pack as pack

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, chain
+from itertools import accumulate, repeat
 from math import gcd
 from struct import Struct
 
@@ -15,7 +15,7 @@ from ..core.randomness import MASK, STEP, word
 FIRST_MIXER, SECOND_MIXER = 0xBF58476D1CE4E5B9, 0x94D049BB133111EB  # as in word()
 MOST_LANES = 256
 
-Draw = tuple[int, int]  # a node's key, and the first feature that it draws
+FEWEST_LANES = 3  # fewer words are quicker one by one
 
 
 @lru_cache(maxsize=MOST_LANES)
@@ -80,30 +80,39 @@ def node_key(key: int, path: int) -> int:
     return key
 
 
-def first_draws(key: int, paths: list[int], n_features: int) -> Iterator[Draw]:
-    """[word-lanes] For the node at each path, its key and the first feature that it draws."""
-    if len(paths) > MOST_LANES:
-        parts = [paths[start : start + MOST_LANES] for start in range(0, len(paths), MOST_LANES)]
-        return chain.from_iterable(first_draws(key, part, n_features) for part in parts)
-    if len(paths) < 3 or max(paths) > MASK:
-        keys: Sequence[int] = [node_key(key, path) for path in paths]
-        return zip(keys, [word(each, 0) % n_features for each in keys])
+def first_features(
+    key: int, paths: list[int], n_features: int, count: int
+) -> Iterator[Sequence[int]]:
+    """[word-lanes] For the node at each path, its first `count` features, or else none."""
+    if not count or len(paths) < FEWEST_LANES or max(paths) > MASK:
+        return repeat(())
     ones, masks, _, reader = lane_constants(len(paths))
-    lanes = int.from_bytes(reader.pack(*paths), "little")
-    lanes = mixed((lanes + ones) * STEP + key * ones, masks) & masks
-    numbers = reader.unpack(mixed(lanes + ones * STEP, masks).to_bytes(reader.size, "little"))
-    keys = reader.unpack(lanes.to_bytes(reader.size, "little"))
-    return zip(keys, [number % n_features for number in numbers])
+    lanes, steps = int.from_bytes(reader.pack(*paths), "little"), ones * STEP
+    lanes = mixed(lanes * STEP + steps + key * ones, masks) & masks
+    picks: list[list[int]] = []
+    features = []
+    for place in range(count):
+        lanes += steps
+        numbers = reader.unpack(mixed(lanes, masks).to_bytes(reader.size, "little"))
+        n_left = n_features - place
+        found = [place + number % n_left for number in numbers]
+        picks.append(found)
+        for earlier in range(place - 1, -1, -1):  # follow each item back through the swaps
+            found = [earlier if at == pick else at for at, pick in zip(found, picks[earlier])]
+        features.append(found)
+    return zip(*features)
 
 
-def lazily_drawn(draw: Draw, features: list[int], size: int) -> Iterator[int]:
-    """[feature-order] The first `size` features of a node's order, worked out as they are read."""
-    key, first = draw
-    yield first
-    items, place, n_features = features.copy(), 1, len(features)
-    items[first] = 0
+def lazily_drawn(key: int, known: Sequence[int], features: list[int], size: int) -> Iterator[int]:
+    """[feature-order] A node's features after those known, up to `size`, worked out when read."""
+    items, place, n_features = features.copy(), 0, len(features)
+    for feature in known:
+        items[items.index(feature, place)] = items[place]
+        place += 1
     while place < size:
-        for number in words(key + place * STEP & MASK, min(3 * place, size - place)):
+        count = min(max(place * place, n_features) // 8, size - place)  # about as many as are read
+        few = count < FEWEST_LANES
+        for number in [word(key, place)] if few else words(key + place * STEP & MASK, count):
             pick = place + number % (n_features - place)
             yield items[pick]
             items[pick] = items[place]

@@ -1,42 +1,32 @@
-"""core.tree.grow, a level at a time, writing straight into a PackedTree."""
+"""core.tree.grow, in waves of leaves that are about the same size."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from fractions import Fraction
+from collections import defaultdict
 from functools import cache, cmp_to_key
 from heapq import heappop, heappush
-from operator import mul
+from operator import itemgetter, mul
 from typing import Any
 
 from ..core.bootstrap import Bag
-from ..core.cuts import Cut, ThresholdCut, midpoint
-from ..core.impurity import gini
 from ..core.rules import Rules
-from . import blocks, direct
-from .blocks import Block, Rows
+from . import blocks, draws, screening
 from .categories import safe_categories
-from .draws import first_draws
-from .measures import DRAWS, LANE, Gini, SquaredError
-from .orders import Orders
-from .packed import PackedTree, parts_of
+from .draft import Draft
+from .measures import DRAWS
+from .one_node import is_identifier, table_block
+from .packed import PackedTree
 from .search import Search
-from .small import ideal_split
-from .splitting import Split
-from .sums import as_integers
+from .small import ideal_splits, lone_splits
+from .splitting import Drawn, OpenLeaf, Searched
 from .tracks import Prepared
 
 IDEAL_ROWS = 7  # in a larger node, a feature seldom makes the ideal cut
-
-# A leaf that has no reason to stop: its place, path and total; its block and rows; and the orders
-# of an ancestor. Once it is searched, its split stands in place of its rows.
-OpenLeaf = tuple[int, int, int, Block, Rows, Orders]
-Searched = tuple[int, int, int, Block, Split, Orders]
+FEW_DRAWN = 8  # up to so many features are quicker to draw for a whole wave at once
 
 
 class Grower:
-    """A tree while it grows."""
+    """One tree's search, and its draft."""
 
     def __init__(self, prepared: Prepared, bag: Bag, rules: Rules, key: int) -> None:
         rows = [row for row in prepared.by_target if bag[row]]
@@ -45,200 +35,136 @@ class Grower:
             doubtful, categories = categories, safe_categories(prepared, rows)
             ignored = [j for j in doubtful - categories if is_identifier(prepared, rows, j)]
             prepared = prepared.ignoring(frozenset(ignored))
-        self.search, self.key = Search(prepared, rules, categories), key
-        self.measure = measure = self.search.measure
-        self.has_budget = rules.max_leaf_nodes is not None
-        self.smallest = max(rules.min_samples_split, 2 * rules.min_samples_leaf)
-        depth = len(rows) if rules.max_depth is None else min(rules.max_depth, len(rows))
-        self.too_deep = 1 << depth  # the first path at that depth
-        self.tree, self.size = PackedTree(2 * len(rows) - 1, prepared.table.n_classes), 1
-        self.arrays, self.X = self.tree.arrays(), prepared.table.X
+        self.search = search = Search(prepared, rules, categories, key)
+        self.draft = draft = Draft(search, rules, len(rows))
+        self.sorter, self.n_rows, turns = search.screens.sorter, len(rows), search.turns
+        # Whether the first feature drawn wins a tie, and may leave one row on a side.
+        self.first_leads = search.fewest == 1.0 and not turns.lowest_wins
+        lucky_rows = 3 if prepared.table.n_classes else 3 + turns.m // 2
+        self.ideal_rows = IDEAL_ROWS if turns.draws_all else min(IDEAL_ROWS, lucky_rows)
         product = cache(mul) if prepared.table.n_classes else mul  # equal totals are shared
-        totals = [*map(product, measure.units, bag), 0]
+        totals = [*map(product, search.measure.units, bag), 0]
         weights = [*map({count: float(count) for count in set(bag)}.get, bag), 0.0]
-        block = table_block(self.search, [*bag, 0], weights, totals, [0] * len(totals))
+        self.table = table = table_block(search, [*bag, 0], weights, totals, [0] * len(totals))
         total = sum(totals)
-        self.tree.draws[0] = total & DRAWS
+        draft.draws[0] = total & DRAWS
         self.roots: list[OpenLeaf] = []
-        if block.answers[rows[0]] == block.answers[rows[-1]]:
-            self.tree.numbers[0] = block.answers[rows[0]]
-        elif total & DRAWS < self.smallest or not depth:
-            self.close(0, total)
+        if table.answers[rows[0]] == table.answers[rows[-1]]:
+            draft.numbers[0] = table.answers[rows[0]]
+        elif total & DRAWS < draft.smallest or rules.max_depth == 0:
+            draft.close(0, total)
         else:
-            self.search.start(block, rows, total)
-            self.roots.append((0, 1, total, *self.search.screens.sorter.root(block, rows), None))
+            search.start(table, rows, total)
+            if len(rows) > search.direct_rows:
+                table, rows = self.sorter.root(table, rows)
+            self.roots.append(self.settled((0, 1, total, table, rows, None)))
 
-    def searched(self, leaves: list[OpenLeaf]) -> Iterator[Searched]:
-        """The leaves that have a cut still to make. The others are closed, or cut at once."""
-        search, block_rows, direct_rows = self.search, blocks.BLOCK_ROWS, self.search.direct_rows
-        draws = first_draws(self.key, [leaf[1] for leaf in leaves], len(search.features))
-        at_once, sorter = search.first_leads and not self.has_budget, search.screens.sorter
-        for (place, path, total, block, rows, orders), draw in zip(leaves, draws):
-            n_rows, split = len(rows), None
-            if n_rows == 2 and at_once and self.cut_pair(place, total, block, rows, draw[1]):
-                continue
-            if n_rows <= direct_rows and total & DRAWS <= direct.MOST_DRAWS:
-                split = search.direct_split(block, rows, total, draw)
+    def settled(self, leaf: OpenLeaf) -> OpenLeaf:
+        """[byte-rows] A leaf that is small enough lets go of a large ancestor's orders."""
+        place, path, total, block, rows, orders = leaf
+        if type(rows) is bytes or len(rows) > max(blocks.BLOCK_ROWS, self.search.direct_rows):
+            return leaf
+        if len(rows) > self.search.direct_rows:
+            block, rows = self.sorter.new_block(block, rows, orders)
+        return place, path, total, block, rows, None
+
+    def with_draws(self, leaves: list[OpenLeaf], n_rows: int) -> list[Drawn]:
+        """Leaves of about so many rows, with as many features drawn as they are likely to use."""
+        turns = self.search.turns
+        if n_rows > 3 and turns.m <= FEW_DRAWN and not turns.draws_all:
+            count = turns.m
+        else:  # the first few settle most ties, which are rare in a larger node
+            count = min(n_rows, 3) if n_rows <= self.ideal_rows else 0
+        return list(zip(leaves, turns.draws([leaf[1] for leaf in leaves], count)))
+
+    def searched(self, leaves: list[Drawn], n_rows: int) -> list[Searched]:
+        """Of some leaves with about so many rows, those that have a cut. The others are closed."""
+        search = self.search
+        found: list[Searched] = []
+        if n_rows <= self.ideal_rows:
+            is_lone = n_rows <= 3 and self.first_leads
+            found, leaves = (lone_splits if is_lone else ideal_splits)(search, leaves)
+        if not leaves:
+            return found
+        ready: list[Drawn] = []
+        for (place, path, total, block, rows, orders), draw in leaves:
+            if n_rows > search.direct_rows:
+                orders = self.sorter.inherited(block, rows, orders)
+            elif type(rows) is bytes:
+                block, rows, orders = self.table, list(itemgetter(*rows)(block.ids)), None
+            ready.append(((place, path, total, block, rows, orders), draw))
+        more, stuck = search.splits(ready, n_rows <= search.direct_rows)
+        for place, _, total, *_ in stuck:
+            self.draft.close(place, total)
+        return found + more
+
+    def cut_in_waves(self) -> None:
+        """[waves] Cut every leaf, taking together those that are searched in the same way."""
+        search, draft = self.search, self.draft
+        scan_rows = screening.FEWEST_LANES // search.turns.m - 1
+        ends = {2, 3, self.ideal_rows, scan_rows, search.direct_rows, blocks.BLOCK_ROWS}
+        waves: list[list[OpenLeaf]] = []
+        waiting: list[list[OpenLeaf]] = []  # for each number of rows, its wave
+        for end in [*sorted(end for end in ends if 2 <= end < self.n_rows), self.n_rows]:
+            waves.append([])
+            waiting += [waves[-1]] * (end + 1 - len(waiting))
+        while self.roots:
+            waves[-1].append(self.roots.pop())
+        while leaves := next_wave(waves):
+            n_rows = len(leaves[0][4])
+            drawn = self.with_draws(leaves, n_rows)
+            if n_rows == 2 and self.first_leads:
+                drawn = draft.cut_pairs(drawn)
+            if n_rows <= blocks.BLOCK_ROWS:
+                draft.cut(self.searched(drawn, n_rows), waiting)
             else:
-                if n_rows <= block_rows:
-                    if type(rows) is list:
-                        (block, rows), orders = sorter.new_block(block, rows, orders), None
-                    if n_rows <= IDEAL_ROWS:
-                        split = ideal_split(search, block, rows, total, draw)
-                if split is None:
-                    orders = sorter.inherited(block, rows, orders)
-                    split = search.split(block, rows, orders, total, draw)
-            if split is None:
-                self.close(place, total)
-            else:
-                yield place, path, total, block, split, orders
+                for leaf in self.children(self.searched(drawn, n_rows)):
+                    waiting[len(leaf[4])].append(leaf)
 
-    def cut_pair(self, place: int, total: int, block: Block, rows: Rows, feature: int) -> bool:
-        """[ideal-cut] If a threshold on this feature parts two rows, make the branch and leaves."""
-        left, right = rows
-        lower, upper = self.X[block.ids[left]][feature], self.X[block.ids[right]][feature]
-        if lower > upper:
-            lower, upper, left, right = upper, lower, right, left
-        if not lower < upper or feature in self.search.unordered:
-            return False
-        tests, numbers, gains, sizes, lefts, rights = self.arrays
-        size, part = self.size, block.totals[left]
-        self.size = size + 2
-        sizes[size] = n_left = part & DRAWS
-        sizes[size + 1] = n_right = sizes[place] - n_left
-        tests[place] = 2 * feature + (n_left >= n_right)
-        gains[place] = self.measure.gain(part, total)
-        lefts[place] = size
-        rights[place] = size + 1
-        numbers[place] = midpoint(lower, upper)
-        numbers[size] = block.answers[left]
-        numbers[size + 1] = block.answers[right]
-        return True
+    def children(self, leaves: list[Searched]) -> list[OpenLeaf]:
+        """Cut these leaves, and return the new ones that may go on."""
+        found: list[OpenLeaf] = []
+        self.draft.cut(leaves, defaultdict(lambda: found))
+        return list(map(self.settled, found))
 
-    def cut(self, leaves: Iterable[Searched]) -> list[OpenLeaf]:
-        """Turn each leaf into a branch with two new leaves, and return those that may go on."""
-        tests, numbers, gains, sizes, lefts, rights = self.arrays
-        gain, smallest, too_deep = self.measure.gain, self.smallest, self.too_deep
-        children = []
-        for place, path, total, block, (test, threshold, part, left, right), orders in leaves:
-            size = self.size
-            self.size = size + 2
-            tests[place] = test
-            gains[place] = gain(part, total)
-            lefts[place] = size
-            rights[place] = size + 1
-            if isinstance(threshold, float):
-                numbers[place] = threshold
-            else:
-                self.tree.level_cuts[place] = threshold
-            answers, path = block.answers, 2 * path
-            for rows in left, right:
-                sizes[size] = n_draws = part & DRAWS
-                if answers[rows[0]] == answers[rows[-1]]:
-                    numbers[size] = answers[rows[0]]
-                elif n_draws < smallest or path >= too_deep:
-                    self.close(size, part)
-                else:
-                    children.append((size, path, part, block, rows, orders))
-                size += 1
-                path += 1
-                part = total - part
-        return children
-
-    def close(self, place: int, total: int) -> None:
-        """core.tree.leaf_for, for a leaf that is not pure."""
-        measure = self.measure
-        if isinstance(measure, SquaredError):
-            self.tree.numbers[place] = (total >> LANE) / ((total & DRAWS) * measure.denominator)
-        elif isinstance(measure, Gini):
-            counts = measure.counts(total)
-            self.tree.numbers[place] = counts.index(max(counts))
-            self.tree.mixed[place] = parts_of(counts)
-
-    def cut_best_first(self, leaves: list[OpenLeaf], n_leaves: int) -> None:
+    def cut_best_first(self, n_leaves: int) -> None:
         """[leaf-budget] While allowed, cut the leaf that gains most; the earliest on a tie."""
 
         def later(first: Searched, second: Searched) -> int:
-            order = self.measure.compare((second[4][2], second[2]), (first[4][2], first[2]))
-            return order or first[0] - second[0]
+            (leaf, split), (rival, other) = first, second
+            order = self.search.measure.compare((other[0], rival[2]), (split[0], leaf[2]))
+            return order or leaf[0] - rival[0]
 
-        turn = cmp_to_key(later)
+        turn, leaves = cmp_to_key(later), self.roots
         waiting: list[tuple[Any, Searched]] = []
-        while self.size != 2 * n_leaves - 1:
-            for leaf in self.searched(leaves):
-                heappush(waiting, (turn(leaf), leaf))
+        while self.draft.size != 2 * n_leaves - 1:
+            for leaf in leaves:
+                for each in self.searched([(leaf, (leaf[1], ()))], len(leaf[4])):
+                    heappush(waiting, (turn(each), each))
             if not waiting:
                 return
-            leaves = self.cut([heappop(waiting)[1]])
-        for place, _, total, *_ in [*leaves, *[leaf for _, leaf in waiting]]:
-            self.close(place, total)
+            leaves = self.children([heappop(waiting)[1]])
+        for place, _, total, *_ in [*leaves, *[leaf for _, (leaf, _) in waiting]]:
+            self.draft.close(place, total)
 
 
-def table_block(search: Search, times: Any, weights: Any, totals: Any, scratch: Any) -> Block:
-    """[sort-once] What a large node reads, under the table's own row numbers."""
-    prepared, measure = search.prepared, search.measure
-    columns = times, weights, totals, measure.y, prepared.answers, measure.labels
-    return Block(prepared.numbers, *columns, prepared.ranks, scratch, search.fewest)
+def next_wave(waves: list[list[OpenLeaf]]) -> list[OpenLeaf]:
+    """[waves] Take the largest leaves, unless enough smaller ones wait to fill the lanes."""
+    chosen = waves[0]
+    for wave in waves:
+        if wave and len(chosen) < draws.MOST_LANES:
+            chosen = wave
+    leaves = chosen[-draws.MOST_LANES :]
+    del chosen[-draws.MOST_LANES :]
+    return leaves
 
 
 def grow(prepared: Prepared, bag: Bag, rules: Rules, key: int) -> PackedTree:
     """[grow] core.tree.grow."""
     grower = Grower(prepared, bag, rules, key)
-    leaves = grower.roots
+    draft = grower.draft
     if rules.max_leaf_nodes is None:
-        while leaves:
-            leaves = grower.cut(grower.searched(leaves))
-    else:
-        grower.cut_best_first(leaves, rules.max_leaf_nodes)
-    for each in grower.arrays:
-        del each[grower.size :]
-    return grower.tree
-
-
-def best_cut(
-    prepared: Prepared, bag: Bag, rows: list[int], features: Sequence[int], rules: Rules
-) -> tuple[Cut, Fraction] | None:
-    """[best-split] One of the best cuts of these rows on these features, and its gain."""
-    return best_of(Search(prepared, rules, prepared.table.categories), bag, rows, features)
-
-
-def is_identifier(prepared: Prepared, rows: list[int], feature: int) -> bool:
-    """[many-levels] core.many_levels.is_identifier."""
-    sizes = Counter(map(prepared.ranks[feature].__getitem__, rows))
-    if 2 * list(sizes.values()).count(1) <= len(rows):
-        return False
-    table, y = prepared.table, [prepared.table.y[row] for row in rows]
-    if table.n_classes:
-        criterion, impurity = "gini", gini(list(Counter(y).values()))
-    else:
-        numerators, denominator = as_integers(y)
-        squares = sum(map(mul, numerators, numerators)) - Fraction(sum(numerators) ** 2, len(y))
-        criterion, impurity = "squared_error", squares / denominator**2
-    if not impurity:
-        return True
-    search = Search(prepared, Rules(criterion), frozenset())
-    best = best_of(search, [1] * len(table.y), rows, [feature])
-    return best is None or best[1] * (len(rows) + 30) <= 15 * impurity
-
-
-def best_of(
-    search: Search, bag: Bag, rows: list[int], features: Sequence[int]
-) -> tuple[Cut, Fraction] | None:
-    """[best-split] The same as best_cut, for a search that is already set up."""
-    prepared = search.prepared
-    measure, stand_in = search.measure, prepared.numbers[-1]
-    rows = sorted(rows, key=prepared.answers.__getitem__)
-    totals = {row: measure.units[row] * bag[row] for row in rows}
-    times = {stand_in: 0, **{row: bag[row] for row in rows}}
-    weights = {row: float(count) for row, count in times.items()}
-    block = table_block(search, times, weights, totals, {stand_in: 0})
-    total = sum(totals.values())
-    found = search.screens.contenders(block, rows, None, total, features)
-    if not found:
-        return None
-    winner = search.earliest(search.best(found, total), features)
-    test, threshold, part, _, _ = search.split_for(block, rows, total, winner)
-    gain = Fraction(*measure.ratio(part, total))
-    if isinstance(threshold, float):
-        return ThresholdCut(test >> 1, threshold, test & 1 == 1), gain
-    return threshold, gain
+        grower.cut_in_waves()
+        return draft.packed(*draft.by_levels())
+    grower.cut_best_first(rules.max_leaf_nodes)
+    return draft.packed(range(draft.size), draft.lefts[: draft.size])

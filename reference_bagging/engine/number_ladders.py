@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from math import inf
+from collections.abc import Sequence
 
 from .blocks import Block, Rows
 from .ladders import Ladders, NodeSums
-from .scans import CLOSE, Contender, factors_for
+from .level_screen import LevelScreen
+from .measures import DRAWS, Measure
+from .scans import CLOSE, Contender, factors_for, first_part
+from .tracks import Prepared
 
 
 class Histogram(NodeSums[int]):
     """For one tree, each row's ladder times its draws and its y, which is rounded to a grid."""
 
-    def __init__(self, ladders: Ladders, block: Block, rows: Rows, draws: int) -> None:
+    def __init__(
+        self, prepared: Prepared, measure: Measure, ladders: Ladders, block: Block, rows: Rows
+    ) -> None:
         super().__init__()
-        self.ladders, self.shift = ladders, draws.bit_length()
+        self.prepared, self.measure = prepared, measure
+        self.ladders, self.shift = ladders, sum(block.times).bit_length()
         y, self.lowest = block.y, block.y[rows[0]]
         span = y[rows[-1]] - self.lowest
         width = span + abs(self.lowest) * 2.0**-6 + 2.0**-400  # so that y's own rounding is small
@@ -38,13 +43,13 @@ class Histogram(NodeSums[int]):
         block: Block,
         rows: Rows,
         tracks: Sequence[int] | None,
-        categories: Iterable[int],
-        n_draws: int,
+        categories: Sequence[int],
+        total: int,
         mean: float,
         floor: float,
-    ) -> tuple[list[Contender], list[int]]:
-        """[ladders] The contenders on some tracks, or on all; and the categories that may win."""
-        ladders, shift, scale, draws = self.ladders, self.shift, self.scale, n_draws + 0.0
+    ) -> list[Contender]:
+        """[ladders] The contenders on some ordered tracks, or on all; and on some categories."""
+        ladders, shift, scale, draws = self.ladders, self.shift, self.scale, total & DRAWS
         written = self.sum_of(block, rows).to_bytes(ladders.reader.size, "little")
         lanes, places = ladders.reader.unpack(written), ladders.cuts_of(tracks)
         if tracks is not None:
@@ -53,7 +58,7 @@ class Histogram(NodeSums[int]):
             cuts = lanes[: len(places)]
         mask, mean, slack = (1 << shift) - 1, (mean - self.lowest) * scale, draws * 2.0**26
         bar, passed = floor * scale * scale * CLOSE - slack, []
-        factors = factors_for(n_draws, block.fewest)
+        factors = factors_for(draws, block.fewest)
         for lane in set(cuts):
             size = lane & mask
             gap = (lane >> shift) - mean * size
@@ -61,43 +66,27 @@ class Histogram(NodeSums[int]):
                 estimate = gap * gap * factors[size]
                 passed.append((estimate, lane))
                 bar = estimate * CLOSE - slack
-        bests = []
-        for track in categories:
-            best = inf
-            if track in ladders.levels:
-                best = best_over_levels(lanes[ladders.levels[track]], shift, mean, draws)
-                if best > bar and block.fewest == 1.0:  # with a limit, that cut may not be allowed
-                    bar = best * CLOSE - slack
-            bests.append((best, track))
         found: list[Contender] = []
+        if categories:
+            screen = LevelScreen(block, draws, bar, slack, blur=4.0)
+            for track in categories:
+                levels = []
+                for rank, lane in enumerate(lanes[ladders.levels[track]]):
+                    if lane:
+                        size = (lane & mask) + 0.0
+                        gap = (lane >> shift) - mean * size
+                        levels.append((gap / size, gap, size, rank))
+                screen.add(track, levels)
+            found, bar = screen.contenders(self.prepared, rows, total, self.measure), screen.bar
         for estimate, lane in passed:
             if estimate >= bar:
                 for track, below, above in ladders.steps_at(places, cuts, lane):
-                    part = total_up_to(block, rows, track, below)
-                    found.append((part, track, below, above, None))
-        return found, [track for best, track in bests if best >= bar]
+                    found.append(contender_at(block, rows, track, below, above))
+        return found
 
 
-def total_up_to(block: Block, rows: Rows, track: int, below: int) -> int:
-    """[ladders] The exact total of the rows that have at most this rank."""
-    ranks, ids, totals = block.ranks[track], block.ids, block.totals
-    return sum([totals[row] for row in rows if ranks[ids[row]] <= below])
-
-
-def best_over_levels(lanes: Sequence[int], shift: int, mean: float, draws: float) -> float:
-    """[level-estimate] The largest estimate of any cut on a category; -inf if it has no cut."""
-    mask, levels = (1 << shift) - 1, []
-    for lane in filter(None, lanes):
-        size = (lane & mask) + 0.0
-        gap = (lane >> shift) - mean * size
-        levels.append((gap / size, gap, size))
-    if len(levels) < 2:
-        return -inf
-    levels.sort()
-    before = total = best = 0.0
-    for _, gap, size in levels[:-1]:
-        total += gap
-        before += size
-        if total * total > best * before * (draws - before):
-            best = total * total / (before * (draws - before))
-    return best
+def contender_at(block: Block, rows: Rows, track: int, below: int, above: int) -> Contender:
+    """[ladders] The cut between two ranks, with the rows before it and their exact total."""
+    ranks, ids = block.ranks[track], block.ids
+    part, first = first_part(block, rows, [row for row in rows if ranks[ids[row]] <= below])
+    return part, track, below, above, first

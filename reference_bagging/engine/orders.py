@@ -59,7 +59,8 @@ class Sorter:
                 track = self.tracks[place]
                 has_ties = track.has_tail or 2 * len(track.values) < n_rows  # see `scattered`
                 if len(order) < INHERIT_BLOCK * len(rows) and not has_ties:
-                    block.orders[place] = bytes(itemgetter(*order)(marks)).translate(None, b"\0")
+                    numbered = bytearray(itemgetter(*order)(marks))
+                    block.orders[place] = bytes(numbered.translate(None, b"\0"))
             for row in rows:
                 marks[row] = 0
         return block, numbers

@@ -28,10 +28,10 @@ LISTED_FACTORS = 400
 
 def scan_numbers(
     block: Block, rows: Rows, lines: Lines, draws: int, mean: float, floor: float
-) -> Found:
+) -> tuple[list[Estimate], float, float]:
     """[screen] Estimate gain / N as (the sum of y - mean before the cut)^2 / (N_L N_R).
 
-    `floor` lies under the best estimate. A new one is returned too.
+    `floor` lies under the best estimate. A new one is returned too, and the slack.
     """
     ids, ranks, times = block.ids, block.ranks, block.times
     weights, y, centred, squares = block.weights, block.y, block.scratch, 0.0
@@ -40,18 +40,23 @@ def scan_numbers(
         squares += gap * gap
     slack = (mean * mean + draws * squares) * draws * 2.0**-76 + 2.0**-900
     factors = factors_for(draws, block.fewest)
-    bar, previous, passed = floor * CLOSE - slack, rows[0], []
+    bar, best, previous, passed = floor * CLOSE - slack, 0.0, rows[0], []
     for track, order in lines:
         rank, size, gap = ranks[track], 0, 0.0
         for row in order:  # judge the cut just before this row, then move past the row
             if gap * gap * factors[size] > bar and rank[ids[row]] != rank[ids[previous]]:
                 estimate = gap * gap * factors[size]
-                passed.append((estimate, track, order, row))
                 bar = estimate * CLOSE - slack
+                if bar > best:
+                    passed = [(estimate, track, order, row)]
+                else:
+                    passed.append((estimate, track, order, row))
+                if estimate > best:
+                    best = estimate
             size += times[row]
             gap += centred[row]
             previous = row
-    return totalled(block, passed, bar), bar
+    return passed, bar, slack
 
 
 class Factors(dict[int, float]):
@@ -167,6 +172,11 @@ def totalled(block: Block, estimates: list[Estimate], bar: float) -> list[Conten
         found.append((part, track, below, above, type(order) is bytes and order[:position]))
         start = position
     return found
+
+
+def first_part(block: Block, rows: Rows, first: list[int]) -> tuple[int, Rows]:
+    """[packed-totals] The total of some of a node's rows; and those rows, if it is in a block."""
+    return sum(map(block.totals.__getitem__, first)), type(rows) is bytes and bytes(first)
 
 
 def entropy_slack(counts: Sequence[int]) -> float:

@@ -14,7 +14,7 @@ from .ladders import ladders_for
 from .measures import DRAWS, Entropy, Gini, Measure
 from .number_ladders import Histogram
 from .orders import Orders, Sorter
-from .scans import Contender, Found, Lines, scan_entropy, scan_gini, scan_numbers
+from .scans import Contender, Found, Lines, scan_entropy, scan_gini, scan_numbers, totalled
 from .tracks import Prepared
 
 FEWEST_LANES = 160  # fewer cuts are quicker to visit one by one; and a third of it for each class
@@ -32,7 +32,7 @@ class Screens:
         self, prepared: Prepared, measure: Measure, categories: frozenset[int], m: int
     ) -> None:
         self.prepared, self.tracks, self.measure, self.m = prepared, prepared.tracks, measure, m
-        self.is_entropy = isinstance(measure, Entropy)
+        self.categories, self.is_entropy = categories, isinstance(measure, Entropy)
         self.second_track = {j: k for j, k in prepared.second_track.items() if j not in categories}
         # Until `start`, which a single search does without, every other track counts as dense.
         self.kinds: dict[int, int] = defaultdict(lambda: DENSE, dict.fromkeys(categories, CATEGORY))
@@ -70,7 +70,7 @@ class Screens:
         is_two = prepared.table.n_classes == 2 and not self.is_entropy
         if not block.labels or (is_two and 2 * self.m >= len(prepared.features)):
             ladders = ladders_for(prepared, "Q", LANES_A_FEATURE * self.m)
-            return Histogram(ladders, block, rows, total & DRAWS) if ladders else None
+            return Histogram(prepared, measure, ladders, block, rows) if ladders else None
         if isinstance(measure, Gini):
             most = max(measure.counts(total))
             ladders = ladders_for(prepared, "B" if most < 2**8 else "H" if most < 2**16 else "I")
@@ -93,10 +93,10 @@ class Screens:
             if laddered:
                 found += self.histogram.screen(block, rows, tracks, total)
         elif self.histogram and mean is not None and (laddered or categories):
-            more, categories = self.histogram.screen(
-                block, rows, tracks, categories, total & DRAWS, mean, floor
-            )
-            found += more
+            with_lanes = self.histogram.ladders.levels
+            few = [j for j in categories if j in with_lanes]
+            found += self.histogram.screen(block, rows, tracks, few, total, mean, floor)
+            categories = [j for j in categories if j not in with_lanes]
         for feature in categories:
             found += level_contenders(block, rows, self.tracks[feature], total, self.measure)
         return found
@@ -188,7 +188,8 @@ class Screens:
     ) -> Found:
         """[screen] The contenders along these lines, visiting every cut."""
         if mean is not None:
-            return scan_numbers(block, rows, lines, total & DRAWS, mean, floor)
+            passed, floor, _ = scan_numbers(block, rows, lines, total & DRAWS, mean, floor)
+            return totalled(block, passed, floor), floor
         assert isinstance(self.measure, Gini)
         if self.is_entropy:
             return scan_entropy(block, rows, lines, self.measure.counts(total)), 0.0

@@ -1,59 +1,80 @@
-"""A chosen cut, written out as the tree holds it, with the rows of each side."""
+"""A chosen cut: the rows of each side, and the test as the tree holds it."""
 
 from __future__ import annotations
 
 from math import inf, isnan
-from typing import Union
+from typing import Any, Union
 
 from ..core.cuts import LevelCut, midpoint
 from .blocks import Block, Rows
 from .measures import DRAWS
+from .orders import Orders
+from .scans import Contender
 from .tracks import Track
+from .turns import Draw
 
 SHARED_CUTS = 1000  # a cut on a category is large, so the nodes that make the same one share it
 
-# The test as a PackedTree holds it, the threshold or cut, the left total, and each side's rows.
-Split = tuple[int, Union[float, LevelCut], int, Rows, Rows]
+# The total of a cut's first part; its track; the ranks on either side of it, or None for a
+# category; and the rows of its first part and of the rest.
+Split = tuple[int, int, Any, Any, Rows, Rows]
+# A leaf that has no reason to stop: its place, path and total; its block and rows; and the orders
+# of an ancestor.
+OpenLeaf = tuple[int, int, int, Block, Rows, Orders]
+Drawn = tuple[OpenLeaf, Draw]
+Searched = tuple[OpenLeaf, Split]
+# The test as a PackedTree holds it; the threshold or cut; and whether the first part goes right.
+Written = tuple[int, Union[float, LevelCut], bool]
 
 
-def threshold_split(
-    track: Track,
-    block: Block,
-    below: int,
-    above: int,
-    first: Rows,
-    rest: Rows,
-    part: int,
-    total: int,
-) -> Split:
-    """[threshold] [missing] The cut between two ranks. `part` is the total of the rows `first`."""
+def split_for(block: Block, rows: Rows, winner: Contender, is_category: bool) -> Split:
+    """[route] A contender, with the rows of each side in the order that the node has them."""
+    part, track, below, above, first = winner
+    if first:
+        rest = rows.translate(None, first)
+        first = rows.translate(None, rest)
+    elif is_category:
+        first, rest = parted_by_level(block, rows, track, frozenset(below[:above]))
+    elif type(rows) is bytes:
+        rank, ids = block.ranks[track], block.ids
+        first = bytes([row for row in rows if rank[ids[row]] <= below])
+        rest = rows.translate(None, first)
+    else:
+        rank, first, rest = block.ranks[track], [], []
+        for row in rows:
+            if rank[row] <= below:
+                first.append(row)
+            else:
+                rest.append(row)
+    return part, track, None if is_category else below, above, first, rest
+
+
+def parted_by_level(
+    block: Block, rows: Rows, track: int, left: frozenset[int]
+) -> tuple[Rows, Rows]:
+    """[level-cuts] The rows that have one of these ranks, and the others."""
+    rank, ids = block.ranks[track], block.ids
+    first = [row for row in rows if rank[ids[row]] in left]
+    if type(rows) is list:
+        return first, [row for row in rows if rank[row] not in left]
+    return bytes(first), rows.translate(None, bytes(first))
+
+
+def written(track: Track, block: Block, split: Split, total: int) -> Written:
+    """[threshold] [missing] [level-cuts] The cut that a split stands for."""
+    part, _, below, above, first, rest = split
+    ranks, ids, lead = track.ranks, block.ids, 2 * (part & DRAWS) - (total & DRAWS)
+    if below is None:
+        left = frozenset([ranks[ids[row]] for row in first])
+        sides = left, frozenset([ranks[ids[row]] for row in rest]), lead >= 0
+        cut = track.level_cuts.get(sides) or level_cut(track, *sides)
+        return 2 * track.feature + cut.missing_left, cut, False
     lower, upper = track.values[below], track.values[above]
-    has_gaps = track.has_gaps and track.ranks[-1] in [track.ranks[block.ids[row]] for row in rest]
     if falls := lower > upper:
-        lower, upper, first, rest, part = upper, lower, rest, first, total - part
-    if has_gaps:
-        threshold = inf if isnan(upper) else midpoint(lower, upper)
-        return 2 * track.feature + falls, threshold, part, first, rest
-    larger_left = 2 * (part & DRAWS) >= total & DRAWS
-    return 2 * track.feature + larger_left, midpoint(lower, upper), part, first, rest
-
-
-def level_split(
-    track: Track, block: Block, left: Rows, right: Rows, part: int, total: int
-) -> Split:
-    """[level-cuts] The cut on a category that parts two lists of rows."""
-    ranks, ids = track.ranks, block.ids
-    sides = (
-        frozenset([ranks[ids[row]] for row in left]),
-        frozenset([ranks[ids[row]] for row in right]),
-        2 * (part & DRAWS) >= total & DRAWS,
-    )
-    cut = track.level_cuts.get(sides)
-    if cut is None:
-        cut = level_cut(track, *sides)
-        if len(track.level_cuts) < SHARED_CUTS:
-            track.level_cuts[sides] = cut
-    return 2 * track.feature + cut.missing_left, cut, part, left, right
+        lower, upper, lead = upper, lower, -lead
+    threshold = inf if isnan(upper) else midpoint(lower, upper)
+    has_gaps = track.has_gaps and ranks[-1] in [ranks[ids[row]] for row in rest]
+    return 2 * track.feature + (falls if has_gaps else lead >= 0), threshold, falls
 
 
 def level_cut(
@@ -64,4 +85,7 @@ def level_cut(
     left_levels = frozenset([int(track.values[rank]) for rank in left if rank != missing])
     right_levels = frozenset([int(track.values[rank]) for rank in right if rank != missing])
     missing_left = missing in left or (larger_left and missing not in right)
-    return LevelCut(track.feature, left_levels, right_levels, missing_left, larger_left)
+    cut = LevelCut(track.feature, left_levels, right_levels, missing_left, larger_left)
+    if len(track.level_cuts) < SHARED_CUTS:
+        track.level_cuts[left, right, larger_left] = cut
+    return cut

@@ -132,6 +132,8 @@ class Prepared:
         self.by_target = sorted(self.numbers[:-1], key=table.y.__getitem__)
         self.answers = [value or 0.0 for value in (*table.y, 0.0)]  # a pure leaf never says -0.0
         self.ranks = [track.ranks for track in self.tracks]
+        self.feature_of = [track.feature for track in self.tracks]
+        self.keys = [track.ranks.__getitem__ for track in self.tracks]
         self.extras: dict[Any, Any] = {}  # what is made only when some tree needs it
         self.measures: dict[str, Measure] = measures_for(table)
 
@@ -175,5 +177,9 @@ class RankLanes:
         rows = map(writer, *[track.ranks for track in tracks])
         self.rows = [int.from_bytes(row, "little") for row in rows]
         ones = int.from_bytes(writer(*[1] * len(tracks)), "little")
-        self.width, self.tops = width, ones << width - 1
+        self.width, self.length, self.tops = width, len(tracks) * width // 8, ones << width - 1
         self.lift = self.tops - ones  # lift + (b - a) has a lane's top bit set where a < b
+
+    def tops_of(self, tracks: Iterable[int]) -> int:
+        """The top bit of each of these tracks' lanes."""
+        return sum(1 << self.width * (track + 1) - 1 for track in tracks)

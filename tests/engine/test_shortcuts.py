@@ -23,11 +23,13 @@ from reference_bagging.engine import (
     bounds,
     categories,
     class_ladders,
-    direct,
+    direct_classes,
+    direct_numbers,
     draws,
     growth,
     ladders,
     lanes,
+    level_screen,
     number_ladders,
     orders,
     prediction,
@@ -53,7 +55,8 @@ from .generate import (
 )
 
 few = settings(max_examples=12)
-SEARCH = {(growth, "IDEAL_ROWS"): 0, (direct, "MOST_VISITS"): 0}
+NO_IDEAL = {(growth, "IDEAL_ROWS"): 0}
+SEARCH = {**NO_IDEAL, (direct_classes, "MOST_VISITS"): 0, (direct_numbers, "MOST_ROWS"): 0}
 LADDERS = {**SEARCH, (ladders, "FEWEST_TRACKS"): 1}
 MASKS = {(prediction, "ROWS_A_NODE"): 0, (prediction, "TREES_A_FEATURE"): 0}
 NO_BLOCKS = {**SEARCH, (blocks, "BLOCK_ROWS"): 0}
@@ -82,9 +85,18 @@ def check_through(owner, name, seed, limits, how=check_growth):
 def test_lanes_give_the_generators_words(key, paths, p):
     """[word-lanes]"""
     assert list(draws.words(key, 15 * p)) == [randomness.word(key, i) for i in range(15 * p)]
-    for path, draw in zip(paths, draws.first_draws(key, paths, p)):
-        order = draws.lazily_drawn(draw, list(range(p)), p)
-        assert list(order) == randomness.feature_order(key, p, path)
+    for path, known in zip(paths, draws.first_features(key, paths, p, key % (p + 1))):
+        later = draws.lazily_drawn(draws.node_key(key, path), known, list(range(p)), p)
+        assert [*known, *later] == randomness.feature_order(key, p, path)
+
+
+@few
+@given(keys, st.sampled_from([1, 3, 256]))
+def test_leaves_cut_in_any_order(seed, most):
+    """[waves] The most leaves in a wave decides which leaves are cut first."""
+    case = random_case(seed, sizes=(40,))
+    rules = replace(case.rules, max_depth=None, max_leaf_nodes=None)
+    check(replace(case, rules=rules, limits={(draws, "MOST_LANES"): most}), check_growth)
 
 
 @settings(max_examples=30)
@@ -223,7 +235,7 @@ def test_rows_added_up_by_value(seed):
 @given(keys)
 def test_ladders_drop_no_winner(seed):
     """[ladders]"""
-    check_through(number_ladders, "total_up_to", seed, LADDERS)
+    check_through(number_ladders, "contender_at", seed, LADDERS)
 
 
 @settings(max_examples=30)
@@ -260,16 +272,34 @@ def test_sums_handed_down(seed, histogram):
 
 
 @few
-@given(keys)
-def test_no_winning_category_is_passed_over(seed):
+@given(keys, st.sampled_from([SEARCH, NO_IDEAL]))
+def test_no_winning_category_is_passed_over(seed, limits):
     """[level-estimate]"""
-    check_through(number_ladders, "best_over_levels", seed, SEARCH)
+    check_through(level_screen, "first_part", seed, limits)
+
+
+@settings(max_examples=40)
+@given(keys, st.sampled_from([1, 2]), st.sampled_from([0.1, 1e-13]))
+def test_rounding_never_picks_a_subset(seed, m, step):
+    """[level-estimate] The levels' means, or their cuts' gains, differ in their last bits."""
+    rng = random.Random(seed)
+    X = [[float(rng.randrange(5)), float(rng.randrange(5))] for _ in range(9)]
+    y = [rng.randrange(2) + step * rng.randrange(3) for _ in X]
+    table, rules = Table(X, y, 0, frozenset([0, 1])), Rules(max_features=m)
+    check(Case(table, [[1] * 9], rules, seed, "mean", X, NO_IDEAL), check_growth)
+
+
+@few
+@given(keys, st.sampled_from(["varying_lines", "contenders"]))
+def test_a_small_node_sorts_its_own_rows(seed, method):
+    """[screen]"""
+    check_through(direct_numbers.DirectNumbers, method, seed, NO_IDEAL)
 
 
 @settings(max_examples=60)
 @given(
     keys,
-    st.sampled_from([direct.TwoClasses, direct.ManyClasses]),
+    st.sampled_from([direct_classes.TwoClasses, direct_classes.ManyClasses]),
     st.sampled_from(["slide", "score"]),
 )
 def test_doubles_decide_a_small_node(seed, scores, method):
@@ -333,7 +363,7 @@ def test_sums_over_levels_give_the_rule(seed, n_classes):
 
 
 @few
-@given(keys, st.sampled_from(["split_between", "level_split"]))
+@given(keys, st.sampled_from(["split_between", "lone_split", "are_large_enough"]))
 def test_the_ideal_cut_is_the_chosen_one(seed, maker):
     """[ideal-cut] [rank-lanes]"""
     check_through(small, maker, seed, {(growth, "IDEAL_ROWS"): 30})

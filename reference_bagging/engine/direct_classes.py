@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from math import inf, nextafter
 from operator import mul
 
 from .blocks import Block
 from .categories import level_contenders
 from .measures import DRAWS, LANE, Gini
+from .orders import Orders
 from .scans import Contender, Estimate, totalled
-from .tracks import Prepared
+from .screening import Screens
 
 MOST_DRAWS = 800  # up to here, scores that differ round to different doubles
 MOST_VISITS = 760  # rows times features; the screens are quicker for more,
@@ -18,6 +19,11 @@ CLASSES_A_ROW = 5  # unless so many classes make most cuts tie, which a screen c
 
 # The best score that reaches a bar, and the first row after each cut that has that score.
 Peaks = tuple[float, list[int]]
+
+
+def most_rows(n_classes: int, m: int, draws_all: bool) -> int:
+    """[small-counts] The largest node that is quickest to search directly."""
+    return max(n_classes // CLASSES_A_ROW, 0 if draws_all else MOST_VISITS // m)
 
 
 class TwoClasses:
@@ -100,18 +106,20 @@ class ManyClasses:
         return bar, found
 
 
-class Direct:
+class DirectClasses:
     """The direct search of one tree. It reads rows by their numbers in the table."""
 
-    def __init__(
-        self, prepared: Prepared, table: Block, measure: Gini, categories: frozenset[int]
-    ) -> None:
-        self.prepared, self.table, self.measure = prepared, table, measure
-        self.categories = categories
+    def __init__(self, screens: Screens, measure: Gini) -> None:
+        self.screens, self.prepared = screens, screens.prepared
+        self.measure, self.categories = measure, screens.categories
 
-    def best(self, rows: Sequence[int], total: int, features: Iterable[int]) -> list[Contender]:
+    def contenders(
+        self, table: Block, rows: list[int], _: Orders, total: int, features: Sequence[int]
+    ) -> list[Contender]:
         """[small-counts] The best cuts, on the first of these features that has any of them."""
-        table, second_track = self.table, self.prepared.second_track
+        if total & DRAWS > MOST_DRAWS:
+            return self.screens.contenders(table, rows, None, total, features)
+        second_track = self.prepared.second_track
         node, best, bar = scores_of(table, rows, total, self.measure), -1.0, 0.0
         subset: list[Contender] = []  # the best cut so far, if it is on a category
         passed: list[Estimate] = []  # each threshold that led when it was met
