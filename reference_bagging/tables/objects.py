@@ -13,6 +13,8 @@ from typing import Any
 from ..errors import InputError
 from .cells import folded, plain, python_values
 
+PLAIN_NUMBERS = frozenset([float, int, bool])
+
 
 def finite_numbers(cells: Sequence[Any]) -> list[float] | None:
     """The cells as doubles, if every one is a finite number."""
@@ -24,11 +26,19 @@ def finite_numbers(cells: Sequence[Any]) -> list[float] | None:
 
 def doubles(cells: Sequence[Any]) -> list[float] | None:
     """The cells as doubles, if every one is a finite number or NaN."""
+    kinds = set(map(type, cells))
+    if not kinds <= PLAIN_NUMBERS and any(map(only_acts_as_a_number, kinds)):
+        return None
     try:
         numbers = array("d", cells).tolist()
     except (TypeError, OverflowError, ValueError):
         return None
     return numbers if isfinite(sum(numbers)) or not (inf in numbers or -inf in numbers) else None
+
+
+def only_acts_as_a_number(kind: type) -> bool:
+    """NumPy's times and complex numbers turn into doubles if asked, and lose their meaning."""
+    return kind.__name__.startswith(("datetime64", "timedelta64", "complex", "clongdouble"))
 
 
 def is_doubles(row: list[Any]) -> bool:

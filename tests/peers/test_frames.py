@@ -10,7 +10,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
-from reference_bagging import InputError
+from reference_bagging import DecisionTreeRegressor, InputError
 from reference_bagging.formats.columns import columns_to_json
 from reference_bagging.tables import read_csv
 from reference_bagging.tables.targets import class_targets, numeric_targets
@@ -149,3 +149,23 @@ def test_javascripts_null_is_missing_in_pyodide(node):
     assert run(node, "-e", script).stdout.split("]]")[:3] == [
         start + "[[1.0, 0.0], [nan, nan" for start in ("", " ", " ")
     ]
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [(np.datetime64("2020-01-01", "ns"), "out of place"), (np.complex128(1 + 2j), "complex")],
+)
+def test_a_numpy_cell_that_only_converts_to_a_number_is_refused(cell, cause):
+    model = DecisionTreeRegressor().fit([[1.0], [2.0]], [1.0, 2.0])
+    with pytest.raises(InputError, match=rf"X\[0\]\[0\].*{cause}"):
+        model.predict([[cell]])
+    with pytest.raises(InputError, match=rf"X\[1\]\[0\].*{cause}"):
+        model.fit([[1.0], [cell]], [1.0, 2.0])
+    with pytest.raises(InputError, match=r"y\[1\]"):
+        model.fit([[1.0], [2.0]], [1.0, cell])
+
+
+@pytest.mark.parametrize("kind", [np.datetime64, np.timedelta64])
+def test_a_missing_time_among_numbers_is_missing(kind):
+    model = DecisionTreeRegressor().fit([[1.0], [2.0], [None]], [1.0, 2.0, 9.0])
+    assert model.predict([[kind("NaT", "ns")]]) == [9.0]
