@@ -12,6 +12,7 @@ from .measures import DRAWS, LANE, Gini
 from .orders import Orders
 from .scans import Contender, Estimate, totalled
 from .screening import Screens
+from .splitting import lowest_cut
 
 MOST_DRAWS = 800  # up to here, scores that differ round to different doubles
 MOST_VISITS = 760  # rows times features; the screens are quicker for more,
@@ -48,7 +49,7 @@ class TwoClasses:
 
     def slide(self, order: list[int], rank: Sequence[int], bar: float) -> Peaks:
         weights, steps, draws = self.table.weights, self.table.scratch, self.draws
-        last, size, gap, fewest = rank[order[0]], 0.0, 0.0, self.table.fewest
+        last, end, size, gap, fewest = rank[order[0]], rank[order[-1]], 0.0, 0.0, self.table.fewest
         found: list[int] = []
         for row in order:
             if rank[row] != last:
@@ -58,20 +59,22 @@ class TwoClasses:
                     if score > bar:
                         bar, found = score, []
                     found.append(row)
+                if last == end:
+                    break
             size += weights[row]
             gap += steps[row]
         return bar, found
 
 
 class ManyClasses:
-    """A node's scores, which are its gains plus a constant."""
-
-    ideal = inf
+    """A node's scores, which are its gains plus a constant. None is more than `ideal`."""
 
     def __init__(self, table: Block, rows: Sequence[int], total: int, measure: Gini) -> None:
         self.table, self.measure, self.draws = table, measure, float(total & DRAWS)
         self.counts = counts = measure.counts(total)
         self.squares = float(sum(map(mul, counts, counts)))
+        most = max(counts)  # no cut beats parting the largest class from the others
+        self.ideal = (self.squares + most * (self.draws - 2 * most)) / (self.draws - most)
         weights, labels, steps = table.weights, table.labels, table.scratch
         doubled = [2.0 * count for count in counts]
         for row in rows:
@@ -86,7 +89,7 @@ class ManyClasses:
     def slide(self, order: list[int], rank: Sequence[int], bar: float) -> Peaks:
         table, draws, before = self.table, self.draws, [0.0] * len(self.counts)
         weights, labels, steps, fewest = table.weights, table.labels, table.scratch, table.fewest
-        last, size, squares, excess = rank[order[0]], 0.0, 0.0, self.squares
+        last, end, size, squares, excess = rank[order[0]], rank[order[-1]], 0.0, 0.0, self.squares
         found: list[int] = []
         for row in order:
             if rank[row] != last:
@@ -96,6 +99,8 @@ class ManyClasses:
                     if score > bar:
                         bar, found = score, []
                     found.append(row)
+                if last == end:
+                    break
             label = labels[row]
             weight = weights[row]
             count = before[label]
@@ -116,10 +121,10 @@ class DirectClasses:
     def contenders(
         self, table: Block, rows: list[int], _: Orders, total: int, features: Sequence[int]
     ) -> list[Contender]:
-        """[small-counts] The best cuts, on the first of these features that has any of them."""
+        """[small-counts] The best cut on these features; of equals, the earliest."""
         if total & DRAWS > MOST_DRAWS:
             return self.screens.contenders(table, rows, None, total, features)
-        second_track = self.prepared.second_track
+        keys, second_track = self.prepared.keys, self.prepared.second_track
         node, best, bar = scores_of(table, rows, total, self.measure), -1.0, 0.0
         subset: list[Contender] = []  # the best cut so far, if it is on a category
         passed: list[Estimate] = []  # each threshold that led when it was met
@@ -131,7 +136,7 @@ class DirectClasses:
                         best, subset = score, [contender]
             while track not in self.categories:  # again for a second track, if a row has a gap
                 rank = table.ranks[track]
-                order = sorted(rows, key=rank.__getitem__)
+                order = sorted(rows, key=keys[track])
                 last = rank[order[-1]]
                 if rank[order[0]] == last:
                     break
@@ -145,7 +150,8 @@ class DirectClasses:
             if best == node.ideal:
                 break
             bar = nextafter(best, inf)  # a later feature loses a tie
-        return subset or totalled(table, passed, best)
+        found = subset or totalled(table, passed, best)
+        return [lowest_cut(self.prepared, found)] if len(found) > 1 else found
 
 
 def scores_of(

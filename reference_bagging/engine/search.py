@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from math import inf, isnan
 from operator import itemgetter
 from typing import Any
 
@@ -14,7 +13,7 @@ from .measures import Gini
 from .orders import Orders
 from .scans import Contender
 from .screening import Screens
-from .splitting import Drawn, OpenLeaf, Searched, split_for
+from .splitting import Drawn, OpenLeaf, Searched, lowest_cut, split_for
 from .tracks import Prepared
 from .turns import Draw, Turns
 
@@ -120,10 +119,4 @@ class Search:
             tied = [each for each in tied if feature_of[each[1]] == first]
         if len(tied) == 1 or tied[0][1] in self.categories:
             return tied[0]
-
-        def lower_value(contender: Contender) -> tuple[float, int]:
-            _, track, below, above, _ = contender
-            values = self.prepared.tracks[track].values
-            return inf if isnan(values[above]) else min(values[below], values[above]), track
-
-        return min(tied, key=lower_value)
+        return lowest_cut(self.prepared, tied)

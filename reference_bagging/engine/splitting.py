@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from math import inf, isnan
 from typing import Any, Union
 
@@ -10,7 +11,7 @@ from .blocks import Block, Rows
 from .measures import DRAWS
 from .orders import Orders
 from .scans import Contender
-from .tracks import Track
+from .tracks import Prepared, Track
 from .turns import Draw
 
 SHARED_CUTS = 1000  # a cut on a category is large, so the nodes that make the same one share it
@@ -25,6 +26,17 @@ Drawn = tuple[OpenLeaf, Draw]
 Searched = tuple[OpenLeaf, Split]
 # The test as a PackedTree holds it; the threshold or cut; and whether the first part goes right.
 Written = tuple[int, Union[float, LevelCut], bool]
+
+
+def lowest_cut(prepared: Prepared, tied: Iterable[Contender]) -> Contender:
+    """[tie-break] Of some thresholds on one feature, the one that core lists first."""
+
+    def lower_value(contender: Contender) -> tuple[float, int]:
+        _, track, below, above, _ = contender
+        values = prepared.tracks[track].values
+        return inf if isnan(values[above]) else min(values[below], values[above]), track
+
+    return min(tied, key=lower_value)
 
 
 def split_for(block: Block, rows: Rows, winner: Contender, is_category: bool) -> Split:

@@ -8,6 +8,9 @@ import math
 import random
 from dataclasses import replace
 from fractions import Fraction
+from itertools import product
+from operator import mul
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import pytest
@@ -85,6 +88,7 @@ def check_through(owner, name, seed, limits, how=check_growth):
 def test_lanes_give_the_generators_words(key, paths, p):
     """[word-lanes]"""
     assert list(draws.words(key, 15 * p)) == [randomness.word(key, i) for i in range(15 * p)]
+    paths = paths * draws.FEWEST_NODES  # enough to be worked out together
     for path, known in zip(paths, draws.first_features(key, paths, p, key % (p + 1))):
         later = draws.lazily_drawn(draws.node_key(key, path), known, list(range(p)), p)
         assert [*known, *later] == randomness.feature_order(key, p, path)
@@ -305,6 +309,19 @@ def test_a_small_node_sorts_its_own_rows(seed, method):
 def test_doubles_decide_a_small_node(seed, scores, method):
     """[small-counts]"""
     check_through(scores, method, seed, {})
+
+
+@given(st.lists(st.integers(1, 5), min_size=3, max_size=4))
+def test_no_division_scores_more_than_the_largest_class_alone(counts):
+    """[small-counts]"""
+    labels = list(range(len(counts)))
+    measure = api.prepare(Table([[0]] * len(counts), labels, len(counts))).measures["gini"]
+    block = SimpleNamespace(weights=[], labels=[], scratch=[])
+    total = sum(map(mul, counts, measure.units))
+    node = direct_classes.ManyClasses(block, [], total, measure)
+    lefts = product(*[range(count + 1) for count in counts])
+    parts = [sum(map(mul, left, measure.units)) for left in lefts]
+    assert max(map(node.score, parts[1:-1])) == node.ideal
 
 
 def test_doubles_do_not_decide_a_node_of_many_draws():
