@@ -3,55 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import accumulate, compress
 from math import dist, hypot, inf, sqrt
-from operator import itemgetter, sub
+from operator import sub
 from typing import Any
 
-from .blocks import Block, Rows
-from .measures import DRAWS, LANE, Entropy, Gini, Measure
-from .scans import Contender, Lines, entropy_slack, entropy_terms
-from .tracks import Prepared
+from .measures import DRAWS, LANE, Entropy, Gini
+from .scans import Contender, entropy_slack, entropy_terms
 
-FEW_PLACES = 32  # so many are always quick enough to judge
-MOST_CLASSES = 16  # with more, totals are so long that it is quicker to visit every cut
 GINI_SLACK = 2.0**-36  # for each draw, more than rounding can move an impurity
-STRIDE = 16
-MOST_LISTED = 5000  # a longer order keeps only every STRIDE-th running total
-ROWS_A_STEP = 20  # to judge one place costs as much as sliding a cut past so many rows
 
-# A track; the total before each place along it; and, as `ranks[order[place]]`, its ranks.
-Run = tuple[int, Any, Sequence[int], Sequence[int]]
+# A track; the total before each place along some of it, and after the last; and its ranks, as
+# `ranks[order[place]]`. If `ranks` is None, `order` lists bins, and a cut may lie inside one.
+Run = tuple[int, Any, Sequence[int], Any]
 Sides = Callable[[int], tuple[float, float]]
 Judge = tuple[Sides, float, float]  # what estimates both sides' impurities; the node's; the slack
-
-
-class RunningTotals:
-    """The total before each place of a long order, in little memory."""
-
-    def __init__(self, totals: list[int], order: list[int]) -> None:
-        self.total_of, self.order = totals.__getitem__, order
-        strides = zip(*[iter(itemgetter(*order)(totals))] * STRIDE)
-        self.kept = list(accumulate(map(sum, strides), initial=0))
-
-    def __getitem__(self, place: int) -> int:
-        rest = self.order[place - place % STRIDE : place]
-        return sum(map(self.total_of, rest), self.kept[place // STRIDE])
-
-
-def runs_by_value(
-    prepared: Prepared, track: int, pairs: list[tuple[int, int]], total: int
-) -> list[Run]:
-    """[by-value] The run with a place before each value that these rows and totals have."""
-    ranks, last = prepared.ranks[track], len(prepared.tracks[track].values) - 1
-    sums = [0] * last
-    for row, each in pairs:
-        if (rank := ranks[row]) != last:  # the commonest, if the track has a tail
-            sums[rank] += each
-    order, parts = list(compress(prepared.numbers, sums)), [0, *accumulate(filter(None, sums))]
-    if parts[-1] != total:
-        order.append(last)
-    return [(track, parts, order, prepared.numbers)] if len(order) > 1 else []
+# At a place: both sides' impurities, N_L, sqrt(N_L N_R), and the most that sqrt(N_L N_R gain) is.
+End = tuple[float, float, int, float, float]
 
 
 def numbers_judge(total: int, shift: int) -> Judge:
@@ -95,110 +62,71 @@ def classes_judge(measure: Gini, total: int) -> Judge:
     return sides, draws - hypot(*counts) ** 2 / draws, draws * GINI_SLACK
 
 
-def halving_screen(
-    runs: list[Run], total: int, judge: Judge, fewest: float, patience: float, uses_chords: bool
-) -> list[Contender] | None:
-    """[stretch-bound] [chord-bound] The cuts that may leave the least impurity.
+class Halving:
+    """One node's search for the cuts that may leave the least impurity."""
 
-    None if the first cuts gain less than the node's impurity over `patience`. Each end of a
-    stretch has its two impurities and N_L and, if it `uses_chords`, sqrt(N_L N_R) and the
-    most that sqrt(N_L N_R gain) can be. `reach` is the least that sqrt(the best gain) can be.
-    """
-    sides, impurity, slack = judge
-    draws, whole = total & DRAWS, impurity + slack
-    ends = (0.0, impurity, 0, 0.0, 0.0), (impurity, 0.0, draws, 0.0, 0.0)
-    stretches: list[Any] = [(run, 0, len(run[2]), *ends) for run in runs]
-    bar, reach, most, passed, depth = inf, 0.0, draws - fewest, [], 0
-    while stretches:
-        if (depth := depth + 1) == 3 and impurity > patience * max(impurity - bar, slack):
-            return None
-        halves = []
-        for run, start, stop, first, last in stretches:
-            left_a, _, size_a, root_a, gap_a = first
-            left_b, right_b, size_b, root_b, gap_b = last
-            if left_a + right_b > bar:
-                continue
-            if (
-                uses_chords
-                and (short := reach * root_a - gap_a) > 0.0
-                and 3.99 * short * (reach * root_b - gap_b)
-                > draws * (size_b - size_a) * (left_b - left_a + slack)
-            ):
-                continue
-            track, parts, order, ranks = run
-            middle = (start + stop) // 2
-            part, below, above = parts[middle], ranks[order[middle - 1]], ranks[order[middle]]
-            left, right = sides(part)
-            size = part & DRAWS
-            if left + right <= bar and below != above and fewest <= size <= most:
-                passed.append((left + right, (part, track, below, above, None)))
-                bar = left + right + slack
-                reach = sqrt(max(0.0, impurity - bar))
-            root = uses_chords and sqrt(size * (draws - size))
-            here = left, right, size, root, uses_chords and root * sqrt(whole - left - right)
-            if left_a + right <= bar and ranks[order[start]] != below:
-                halves.append((run, start, middle, first, here))
-            if left + right_b <= bar and ranks[order[stop - 1]] != above:
-                halves.append((run, middle, stop, here, last))
-        stretches = halves
-    return [found for estimate, found in passed if estimate <= bar]
+    def __init__(self, total: int, judge: Judge, fewest: float, uses_chords: bool) -> None:
+        self.draws, self.fewest, self.uses_chords = total & DRAWS, fewest, uses_chords
+        self.sides, self.impurity, self.slack = judge
+        self.bar = inf  # above the impurity that some allowed cut leaves
+        self.passed: list[tuple[float, Contender]] = []
+        self.doubtful: dict[int, list[int]] = {}  # for each track, where a bin may hold a winner
 
+    def end_at(self, part: int) -> End:
+        """[chord-bound] What the bounds need to know of the place that has this total before it."""
+        size = part & DRAWS
+        if not 0 < size < self.draws:
+            left = self.impurity if size else 0.0
+            return left, self.impurity - left, size, 0.0, 0.0
+        left, right = self.sides(part)
+        root = sqrt(size * (self.draws - size))
+        return left, right, size, root, root * sqrt(self.impurity + self.slack - left - right)
 
-class Halver:
-    """The halving screen for one tree's larger nodes. For numbers, its totals also hold w y^2."""
+    def search(self, runs: list[Run], patience: float) -> bool:
+        """[stretch-bound] [chord-bound] Halve every stretch that could hold a winner.
 
-    def __init__(self, prepared: Prepared, measure: Measure, block: Block, rows: list[int]) -> None:
-        self.prepared, self.measure, self.totals, self.shift = prepared, measure, block.totals, 0
-        if not isinstance(measure, Gini):
-            units, self.totals = measure.units, block.totals.copy()
-            self.shift = max(abs(units[rows[0]]), abs(units[rows[-1]])).bit_length() + LANE + 1
-            for row in rows:
-                self.totals[row] += (self.totals[row] >> LANE) * (units[row] >> LANE) << self.shift
-
-    def screen(
-        self, block: Block, rows: Rows, lines: Lines, by_value: Sequence[int], total: int
-    ) -> list[Contender] | None:
-        """[stretch-bound] The contenders along these lines, and on these other tracks.
-
-        None if a scan would be quicker.
+        It gives up, and says so, if the first cuts gain less than the impurity over `patience`.
         """
-        if self.shift:
-            total = sum(map(self.totals.__getitem__, rows))
-        pairs = [(row, self.totals[row]) for row in rows] if by_value else []
-        runs = []
-        for track in by_value:
-            runs += runs_by_value(self.prepared, track, pairs, total)
-        for track, order in lines:
-            ranks = block.ranks[track]
-            if len(order) > len(rows):  # a stand-in for no rows must go
-                order = order[:-1]
-            if ranks[order[0]] != ranks[order[-1]]:
-                runs.append((track, self.running_totals(order), order, ranks))
-        found = self.halved(runs, total, len(rows), block.fewest)
-        if found and self.shift:
-            return [(self.without_squares(each[0]), *each[1:]) for each in found]
-        return found
+        impurity, slack, draws, fewest = self.impurity, self.slack, self.draws, self.fewest
+        end_at, uses_chords, bar, depth = self.end_at, self.uses_chords, self.bar, 0
+        reach = sqrt(max(0.0, impurity - bar))  # the least that sqrt(the best gain) can be
+        stretches = [(run, 0, len(run[2]), end_at(run[1][0]), end_at(run[1][-1])) for run in runs]
+        while stretches:
+            if (depth := depth + 1) == 3 and impurity > patience * max(impurity - bar, slack):
+                return False
+            halves = []
+            for run, start, stop, first, last in stretches:
+                left_a, _, size_a, root_a, gap_a = first
+                left_b, right_b, size_b, root_b, gap_b = last
+                if left_a + right_b > bar or (
+                    uses_chords
+                    and (short := reach * root_a - gap_a) > 0.0
+                    and 3.99 * short * (reach * root_b - gap_b)
+                    > draws * (size_b - size_a) * (left_b - left_a + slack)
+                ):
+                    continue
+                track, parts, order, ranks = run
+                if (middle := (start + stop) // 2) == start:
+                    self.doubtful.setdefault(track, []).append(start)
+                    continue
+                left, right, size, _, _ = here = end_at(parts[middle])
+                if ranks:
+                    below, above = ranks[order[middle - 1]], ranks[order[middle]]
+                is_cut = not ranks or below != above
+                if left + right <= bar and is_cut and fewest <= size <= draws - fewest:
+                    if ranks:
+                        found = parts[middle], track, below, above, None
+                        self.passed.append((left + right, found))
+                    bar = left + right + slack
+                    reach = sqrt(max(0.0, impurity - bar))
+                if left_a + right <= bar and (not ranks or ranks[order[start]] != below):
+                    halves.append((run, start, middle, first, here))
+                if left + right_b <= bar and (not ranks or ranks[order[stop - 1]] != above):
+                    halves.append((run, middle, stop, here, last))
+            stretches = halves
+        self.bar = bar
+        return True
 
-    def halved(
-        self, runs: list[Run], total: int, n_rows: int, fewest: float
-    ) -> list[Contender] | None:
-        """[stretch-bound] halving_screen, with the patience that a scan would take."""
-        patience, uses_chords = n_rows / ROWS_A_STEP, not isinstance(self.measure, Entropy)
-        if sum([len(run[2]) for run in runs]) <= max(patience, FEW_PLACES) * len(runs):
-            patience, uses_chords = inf, False
-        elif uses_chords:
-            patience *= patience
-        if isinstance(self.measure, Gini):
-            judge = classes_judge(self.measure, total)
-        else:
-            judge = numbers_judge(total, self.shift)
-        return halving_screen(runs, total, judge, fewest, patience, uses_chords)
-
-    def running_totals(self, order: list[int]) -> list[int] | RunningTotals:
-        if len(order) > MOST_LISTED:
-            return RunningTotals(self.totals, order)
-        return list(accumulate(itemgetter(*order)(self.totals), initial=0))
-
-    def without_squares(self, part: int) -> int:
-        """The ordinary total, which may be negative."""
-        return part - (part + (1 << self.shift - 1) >> self.shift << self.shift)
+    def contenders(self) -> list[Contender]:
+        """[stretch-bound] The cuts that may be the best of all that were searched."""
+        return [found for estimate, found in self.passed if estimate <= self.bar]

@@ -25,7 +25,10 @@ class DirectNumbers:
 
     def __init__(self, screens: Screens) -> None:
         self.prepared, self.measure = screens.prepared, screens.measure
-        self.categories, self.is_plain = screens.categories, screens.is_plain
+        self.categories, tracks = screens.categories, screens.tracks
+        self.is_plain = not self.categories and screens.prepared.once(
+            "is plain", lambda: not any(track.has_gaps or track.has_tail for track in tracks)
+        )
 
     def contenders(
         self, table: Block, rows: list[int], _: Orders, total: int, features: Sequence[int]

@@ -61,11 +61,11 @@ class Grower:
 
     def settled(self, leaf: OpenLeaf) -> OpenLeaf:
         """[byte-rows] A leaf that is small enough lets go of a large ancestor's orders."""
-        place, path, total, block, rows, orders = leaf
+        place, path, total, block, rows, _ = leaf
         if type(rows) is bytes or len(rows) > max(blocks.BLOCK_ROWS, self.search.direct_rows):
             return leaf
         if len(rows) > self.search.direct_rows:
-            block, rows = self.sorter.new_block(block, rows, orders)
+            block, rows = blocks.renumbered(block, rows)
         return place, path, total, block, rows, None
 
     def with_draws(self, leaves: list[OpenLeaf], n_rows: int) -> list[Drawn]:
@@ -118,7 +118,9 @@ class Grower:
             if n_rows <= blocks.BLOCK_ROWS:
                 draft.cut(self.searched(drawn, n_rows), waiting)
             else:
-                for leaf in self.children(self.searched(drawn, n_rows)):
+                children = self.children(self.searched(drawn, n_rows))
+                # The smaller is cut first, so that few large leaves wait with their sums.
+                for leaf in sorted(children, key=lambda leaf: -len(leaf[4])):
                     waiting[len(leaf[4])].append(leaf)
 
     def children(self, leaves: list[Searched]) -> list[OpenLeaf]:
@@ -154,8 +156,9 @@ def next_wave(waves: list[list[OpenLeaf]]) -> list[OpenLeaf]:
     for wave in waves:
         if wave and len(chosen) < draws.MOST_LANES:
             chosen = wave
-    leaves = chosen[-draws.MOST_LANES :]
-    del chosen[-draws.MOST_LANES :]
+    count = 1 if chosen and len(chosen[-1][4]) > blocks.BLOCK_ROWS else draws.MOST_LANES
+    leaves = chosen[-count:]
+    del chosen[-count:]
     return leaves
 
 

@@ -113,10 +113,11 @@ def ladders_for(prepared: Prepared, code: str, most_lanes: float = inf) -> Ladde
 
 
 class NodeSums(Generic[Sum]):
-    """The sums of ladders over one tree's open nodes."""
+    """Sums over the rows of one tree's open nodes."""
 
     def __init__(self) -> None:
         self.known: dict[tuple[int, int], Sum] = {}  # by a node's first row and its size
+        self.few_rows = 0  # a node of at most so many rows adds its sum up afresh, if it asks
 
     def summed(self, block: Block, rows: Rows) -> Sum:
         raise NotImplementedError
@@ -125,22 +126,19 @@ class NodeSums(Generic[Sum]):
         raise NotImplementedError
 
     def sum_of(self, block: Block, rows: Rows) -> Sum:
+        if len(rows) <= self.few_rows:
+            return self.summed(block, rows)
         node = block.ids[rows[0]], len(rows)
         found = self.known[node] = self.known.get(node) or self.summed(block, rows)
         return found
 
-    def hand_down(
-        self, block: Block, rows: Rows, left: Rows, right: Rows, fewest_rows: int
-    ) -> None:
-        """[ladders] Forget a node's sum. Its larger side's is that less the smaller side's.
-
-        A side of at most `fewest_rows` will not ask for its sum.
-        """
+    def hand_down(self, block: Block, rows: Rows, left: Rows, right: Rows) -> None:
+        """[ladders] Forget a node's sum. Its larger side's is that less the smaller side's."""
         ids = block.ids
         whole = self.known.pop((ids[rows[0]], len(rows)), None)
         smaller, larger = (left, right) if len(left) < len(right) else (right, left)
-        if whole and len(larger) > fewest_rows:
+        if whole and len(larger) > self.few_rows:
             part = self.summed(block, smaller)
             self.known[ids[larger[0]], len(larger)] = self.less(whole, part)
-            if len(smaller) > fewest_rows:
+            if len(smaller) > self.few_rows:
                 self.known[ids[smaller[0]], len(smaller)] = part

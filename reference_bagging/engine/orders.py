@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import compress
 from operator import itemgetter
 from typing import Any
@@ -13,8 +13,8 @@ from .blocks import BLOCK_NUMBERS, SEPARATOR, Block, Rows
 from .scans import Lines
 from .tracks import Prepared, compact
 
-KEEP_LISTS = 2  # a large node that draws at most one feature in so many sorts its rows afresh
-INHERIT_BLOCK = 6  # a block with less than one in so many of its parent's rows sorts them afresh
+SPREAD_BLOCK = 60  # a block with one in so many of the table's rows need not compare their ranks
+ROW_OR_NONE = bytes(2) + BLOCK_NUMBERS  # by a number in a block
 SORT_BLOCK = 6  # a node that has one in so many of its block's rows sorts them all, for later nodes
 
 Orders = Any  # for the kept tracks: a dict of lists, or bytes with a SEPARATOR between; or None
@@ -27,17 +27,12 @@ class Sorter:
         self.prepared, self.tracks = prepared, prepared.tracks
         self.in_lists: list[int] = []  # the tracks whose orders large nodes hand down
         self.in_bytes: list[int] = []  # and those that the nodes of a block do
-        self.marks: list[int] = []  # 0, except while a node picks out its own rows
         self.sparse: set[int] = set()  # the tracks whose tails even a block leaves out
 
-    def keep(self, dense: list[int], sparse: list[int], m: int) -> None:
-        """Hand these tracks' orders down the tree, if nodes that draw m features use enough."""
-        prepared, self.sparse = self.prepared, set(sparse)
-        if m * KEEP_LISTS > len(prepared.features):
-            self.in_lists = dense + sparse
-            self.marks = [0] * len(prepared.table.y) + [1]  # the stand-in is in every node
-        if m == len(prepared.features) and not prepared.second_track:
-            self.in_bytes = dense
+    @cached_property
+    def marks(self) -> list[int]:
+        """0 for each row, except while a node picks out its own. The stand-in is in every node."""
+        return [0] * len(self.prepared.table.y) + [1]
 
     def root(self, block: Block, rows: list[int]) -> tuple[Block, Rows]:
         """[byte-rows] The root's block and rows. A short table is one block, sorted only once."""
@@ -47,23 +42,6 @@ class Sorter:
         block, every = blocks.renumbered(block, prepared.by_target)
         block.orders = prepared.once(("orders", *sorted(self.sparse)), dict)
         return block, bytes(compress(every, block.times[2:]))
-
-    def new_block(self, block: Block, rows: list[int], orders: Orders) -> tuple[Block, bytes]:
-        """[byte-rows] A block for these rows, with the orders that are quicker to inherit."""
-        block, numbers = blocks.renumbered(block, rows)
-        marks, n_rows = self.marks, len(self.prepared.by_target)
-        if orders:
-            for row, number in zip(rows, numbers):
-                marks[row] = number
-            for place, order in orders.items():
-                track = self.tracks[place]
-                has_ties = track.has_tail or 2 * len(track.values) < n_rows  # see `scattered`
-                if len(order) < INHERIT_BLOCK * len(rows) and not has_ties:
-                    numbered = bytearray(itemgetter(*order)(marks))
-                    block.orders[place] = bytes(numbered.translate(None, b"\0"))
-            for row in rows:
-                marks[row] = 0
-        return block, numbers
 
     def inherited(self, block: Block, rows: Rows, orders: Orders) -> Orders:
         """[sort-once] [byte-rows] A node's orders, from an ancestor's; None if none are kept."""
@@ -86,8 +64,10 @@ class Sorter:
 
     def lines(self, rows: list[int], orders: Orders, tracks: Sequence[int]) -> Lines:
         """Some tracks, each with a large node's rows in its order."""
-        kept = orders or {}
-        return [(j, kept.get(j) or self.tracks[j].sorted_rows(rows)) for j in tracks]
+        kept = orders or {}  # a long table's are arrays
+        return (
+            (j, list(kept[j]) if j in kept else self.tracks[j].sorted_rows(rows)) for j in tracks
+        )
 
     def short_lines(self, rows: list[int], tracks: Sequence[int]) -> dict[int, list[int]]:
         """[tail] A large node's orders along those tracks whose whole order is shorter than it."""
@@ -112,6 +92,12 @@ class Sorter:
         if len(rows) * SORT_BLOCK < len(ids):
             by_id = track.ranks
             return bytes(sorted(rows, key=lambda row: by_id[ids[row]]))
+        if len(track.ranks) - 1 == len(track.values) < SPREAD_BLOCK * len(ids):  # with no ties,
+            spread = bytearray(len(track.values))  # a rank is a place
+            for rank, row in zip(itemgetter(*ids)(track.ranks), ROW_OR_NONE):
+                spread[rank] = row
+            block.orders[place] = bytes(spread).translate(None, b"\0")
+            return block.orders[place]
         ranks, every = list(itemgetter(*ids)(track.ranks)), scattered(len(ids))
         if place in self.sparse:
             last = ranks[1]

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
-from . import blocks, bounds, lanes
+from . import bins, blocks, lanes
+from .bins import Halver
 from .blocks import SEPARATOR, Block, Rows
-from .bounds import Halver
 from .categories import level_contenders
 from .class_ladders import ClassHistogram
-from .ladders import ladders_for
+from .ladders import NodeSums, ladders_for
 from .measures import DRAWS, Entropy, Gini, Measure
 from .number_ladders import Histogram
 from .orders import Orders, Sorter
@@ -18,7 +19,8 @@ from .scans import Contender, Found, Lines, scan_entropy, scan_gini, scan_number
 from .tracks import Prepared
 
 FEWEST_LANES = 160  # fewer cuts are quicker to visit one by one; and a third of it for each class
-VALUES_A_ROW = 2  # a track with more values than so many a row is quicker to sort than to add up
+HAND_DOWN = 2  # a large node that draws at most one feature in so many inherits no orders or bins
+ROWS_TO_SUBTRACT = 12  # a smaller node's ladders are as quick to add up afresh
 LANES_A_FEATURE = 30  # to add up more for each drawn feature is slower than to visit its rows
 
 DENSE, SPARSE, LADDERED, CATEGORY = range(4)  # the kinds of track
@@ -40,9 +42,10 @@ class Screens:
         self.sorter = Sorter(prepared)
         self.histogram: Histogram | ClassHistogram | None = None
         self.halver: Halver | None = None
+        self.node_sums: list[NodeSums[Any]] = []  # those of the two that are handed down
         self.is_plain = False  # whether every track is dense, and is its feature's only one
 
-    def start(self, block: Block, rows: list[int], total: int) -> None:
+    def start(self, block: Block, rows: list[int], total: int, direct_rows: int) -> None:
         """Set up the screens that only repay their cost over a whole tree."""
         prepared, kinds = self.prepared, self.kinds
         for j in (*prepared.features, *self.second_track.values()):
@@ -50,16 +53,25 @@ class Screens:
         self.histogram = self.histogram_for(block, rows, total)
         if self.histogram:
             kinds.update(dict.fromkeys(self.histogram.ladders.cuts, LADDERED))
+            self.histogram.few_rows = max(ROWS_TO_SUBTRACT, direct_rows)
+            self.node_sums.append(self.histogram)
         found = list(kinds.values())
         if found.count(SPARSE) <= found.count(DENSE):  # too few to repay a scan of their own
             kinds.update({track: DENSE for track, kind in kinds.items() if kind == SPARSE})
         for track, kind in kinds.items():
             self.every[kind].append(track)
         dense, sparse, laddered, categories = self.every
-        self.sorter.keep(dense, sparse, self.m)
         has_lists = len(rows) > blocks.BLOCK_ROWS and (dense or sparse)
-        if has_lists and self.measure.is_tame and prepared.table.n_classes <= bounds.MOST_CLASSES:
+        if has_lists and self.measure.is_tame and prepared.table.n_classes <= bins.MOST_CLASSES:
             self.halver = Halver(prepared, self.measure, block, rows)
+        if self.m * HAND_DOWN > len(prepared.features):
+            if self.halver and not self.is_entropy:  # whose weaker bound drops too few bins
+                self.halver.kept, self.halver.few_rows = dense, max(blocks.BLOCK_ROWS, direct_rows)
+                self.node_sums.append(self.halver)
+            self.sorter.in_lists = sparse if self.halver in self.node_sums else dense + sparse
+        self.sorter.sparse = set(sparse)
+        if self.m == len(prepared.features) and not prepared.second_track:
+            self.sorter.in_bytes = dense
         self.is_plain = not (sparse or laddered or categories or self.second_track)
 
     def histogram_for(
@@ -135,18 +147,13 @@ class Screens:
         mean: float | None,
     ) -> list[Contender]:
         """[stretch-bound] A large node's contenders along these tracks, by a scan if need be."""
-        by_value: list[int] = []
-        if self.halver and not orders:
-            most = min(VALUES_A_ROW * len(rows), bounds.MOST_LISTED)
-            by_value = [j for j in tracks if len(self.tracks[j].values) <= most]
-            tracks = [j for j in tracks if len(self.tracks[j].values) > most]
-        lines = self.sorter.lines(rows, orders, tracks)
-        found = self.halver.screen(block, rows, lines, by_value, total) if self.halver else None
-        if found is not None:
-            return found
-        lines = [*lines, *self.sorter.lines(rows, orders, by_value)]
-        listed = ((j, list(order)) for j, order in lines)  # a long table's orders are arrays
-        return self.scan(block, rows, listed, total, mean, 0.0)[0]
+        if self.halver:
+            kept = orders or {}
+            lines = [(j, kept[j]) for j in tracks if j in kept]
+            binned = [j for j in tracks if j not in kept]
+            if (found := self.halver.screen(block, rows, lines, binned, total)) is not None:
+                return found
+        return self.scan(block, rows, self.sorter.lines(rows, orders, tracks), total, mean, 0.0)[0]
 
     def in_block(
         self, block: Block, rows: Rows, orders: Orders, kinds: Kinds, total: int, mean: float | None

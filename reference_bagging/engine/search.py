@@ -17,8 +17,6 @@ from .splitting import Drawn, OpenLeaf, Searched, lowest_cut, split_for
 from .tracks import Prepared
 from .turns import Draw, Turns
 
-ROWS_TO_SUBTRACT = 12  # a smaller node's ladders are as quick to add up afresh
-
 # From a node's block, rows, orders and total, and some features: the cuts that may win.
 Proposer = Callable[[Block, Rows, Orders, int, Any], list[Contender]]
 
@@ -41,13 +39,13 @@ class Search:
     def start(self, table: Block, rows: list[int], total: int) -> None:
         """Set up what only repays its cost over a whole tree, whose root this is."""
         prepared, measure, m = self.prepared, self.measure, self.turns.m
-        self.screens.start(table, rows, total)
         if type(measure) is Gini:
             self.direct = direct_classes.DirectClasses(self.screens, measure).contenders
             self.direct_rows = direct_classes.most_rows(measure.n_classes, m, self.turns.draws_all)
         elif not prepared.table.n_classes and not self.turns.draws_all:
             self.direct = direct_numbers.DirectNumbers(self.screens).contenders
             self.direct_rows = direct_numbers.most_rows(m)
+        self.screens.start(table, rows, total, self.direct_rows)
 
     def splits(self, leaves: list[Drawn], is_direct: bool) -> tuple[list[Searched], list[OpenLeaf]]:
         """core.splits.best_cut for each leaf of a wave; and the leaves that have no cut."""
@@ -59,8 +57,6 @@ class Search:
             propose(block, rows, orders, total, None if in_any_order else draw[1])
             for (_, _, total, block, rows, orders), draw in leaves
         ]
-        histogram = None if is_direct else self.screens.histogram
-        fewest_rows = max(ROWS_TO_SUBTRACT, self.direct_rows)
         searched, stuck = [], []
         for (leaf, draw), found in zip(leaves, proposed):
             if not (found := found or self.further(propose, leaf)):
@@ -70,8 +66,10 @@ class Search:
             winner = found[0] if len(found) == 1 else self.winner(found, total, draw)
             split = split_for(block, rows, winner, winner[1] in self.categories)
             searched.append((leaf, split))
-            if histogram:
-                histogram.hand_down(block, rows, split[4], split[5], fewest_rows)
+        for sums in self.screens.node_sums:
+            for (_, _, _, block, rows, _), (_, _, _, _, left, right) in searched:
+                if len(rows) > sums.few_rows:
+                    sums.hand_down(block, rows, left, right)
         return searched, stuck
 
     def further(self, propose: Proposer, leaf: OpenLeaf) -> list[Contender]:

@@ -12,8 +12,8 @@ from reference_bagging.core.rules import Rules
 from reference_bagging.core.table import Sample, Table
 from reference_bagging.engine import (
     api,
+    bins,
     blocks,
-    bounds,
     categories,
     direct_classes,
     direct_numbers,
@@ -24,7 +24,6 @@ from reference_bagging.engine import (
     prediction,
     scans,
     screening,
-    search,
     tracks,
 )
 
@@ -48,13 +47,13 @@ NUMBERS = [
 # Each size limit, with values that send small tables down the paths of large ones.
 LIMITS = {
     (blocks, "BLOCK_ROWS"): [0, 4, 9],
-    (bounds, "FEW_PLACES"): [0, 0, 3],
-    (bounds, "MOST_LISTED"): [0, 5],
-    (bounds, "STRIDE"): [2],
+    (bins, "FEW_PLACES"): [0, 0, 3],
+    (bins, "MOST_BINS"): [1, 3],
+    (bins, "FEWEST_TO_SHARE"): [0, 1],
     (tracks, "LONG_TABLE"): [0],
     (prediction, "ROWS_A_NODE"): [0],
     (prediction, "TREES_A_FEATURE"): [0],
-    (bounds, "ROWS_A_STEP"): [0.01, 2, 99],
+    (bins, "ROWS_A_STEP"): [0.01, 2, 99],
     (draws, "MOST_LANES"): [2],
     (growth, "IDEAL_ROWS"): [0, 30],
     (prediction, "FEWEST_IN_BATCH"): [2],
@@ -70,13 +69,12 @@ LIMITS = {
     (growth, "FEW_DRAWN"): [0],
     (categories, "FEWEST_TO_DOUBLE"): [0],
     (direct_classes, "CLASSES_A_ROW"): [1, 99],
-    (bounds, "MOST_CLASSES"): [0, 99],
+    (bins, "MOST_CLASSES"): [0, 99],
     (screening, "LANES_A_FEATURE"): [0],
-    (screening, "VALUES_A_ROW"): [0, 99],
     (scans, "LISTED_FACTORS"): [0],
-    (search, "ROWS_TO_SUBTRACT"): [0, 4],
-    (orders, "KEEP_LISTS"): [0],
-    (orders, "INHERIT_BLOCK"): [0],
+    (screening, "ROWS_TO_SUBTRACT"): [0, 4],
+    (screening, "HAND_DOWN"): [0],
+    (orders, "SPREAD_BLOCK"): [0],
     (orders, "SORT_BLOCK"): [0, 2],
     (ladders, "FEWEST_TRACKS"): [1],
     (ladders, "MOST_LEVELS"): [3],

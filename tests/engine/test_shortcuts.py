@@ -22,8 +22,8 @@ from reference_bagging.core.rules import Rules
 from reference_bagging.core.table import Sample, Table, totals_of
 from reference_bagging.engine import (
     api,
+    bins,
     blocks,
-    bounds,
     categories,
     class_ladders,
     direct_classes,
@@ -38,7 +38,6 @@ from reference_bagging.engine import (
     prediction,
     scans,
     screening,
-    search,
     small,
     sums,
     tracks,
@@ -120,7 +119,7 @@ def test_one_integer_gives_the_exact_gain(seed):
 @given(keys)
 def test_orders_handed_down(seed):
     """[sort-once]"""
-    limits = {**NO_BLOCKS, (orders, "KEEP_LISTS"): 99, (ladders, "MOST_BYTES"): 0}
+    limits = {**NO_BLOCKS, (screening, "HAND_DOWN"): 99, (ladders, "MOST_BYTES"): 0}
     check_through(orders.Sorter, "lines", seed, limits)
 
 
@@ -165,7 +164,7 @@ def test_trees_with_other_rules_can_share_a_short_table():
 @given(keys, st.sampled_from(["scan_numbers", "scan_gini", "scan_entropy"]), st.booleans())
 def test_floats_drop_no_winner(seed, scan, in_lists):
     """[screen]"""
-    limits = {**NO_BLOCKS, (bounds, "FEW_PLACES"): 0, (bounds, "ROWS_A_STEP"): 99}
+    limits = {**NO_BLOCKS, (bins, "FEW_PLACES"): 0, (bins, "ROWS_A_STEP"): 99}
     check_through(screening, scan, seed, limits if in_lists else SEARCH)
 
 
@@ -210,9 +209,8 @@ def test_rounding_for_lanes_drops_no_winner():
 @given(keys)
 def test_halving_drops_no_winner(seed):
     """[stretch-bound]"""
-    limits = {**NO_BLOCKS, (bounds, "ROWS_A_STEP"): 2.0**-99}
-    limits.update({(bounds, "MOST_LISTED"): 6, (bounds, "STRIDE"): 2})
-    check_through(bounds.Halver, "running_totals", seed, limits)
+    limits = {**NO_BLOCKS, (bins, "ROWS_A_STEP"): 2.0**-99}
+    check_through(bins.Halver, "screen", seed, limits)
 
 
 @settings(max_examples=60)
@@ -224,15 +222,17 @@ def test_chords_drop_no_winner(seed, n_classes):
     y = [rng.randrange(n_classes) if n_classes else rng.expovariate(1) for _ in X]
     criterion, fewest = "gini" if n_classes else "squared_error", rng.choice([1, 1, 12])
     rules, bag = Rules(criterion, 1, min_samples_leaf=fewest), [rng.randint(1, 3) for _ in X]
-    limits = {**NO_BLOCKS, (bounds, "FEW_PLACES"): 0, (bounds, "ROWS_A_STEP"): 2}
+    limits = {**NO_BLOCKS, (bins, "FEW_PLACES"): 0, (bins, "ROWS_A_STEP"): 2}
+    limits[bins, "FEWEST_TO_SHARE"] = rng.choice([0, 99])
     check(Case(Table(X, y, n_classes), [bag], rules, 0, "", X, limits), check_growth)
 
 
-@few
-@given(keys)
-def test_rows_added_up_by_value(seed):
-    """[by-value]"""
-    check_through(bounds, "runs_by_value", seed, {**NO_BLOCKS, (orders, "KEEP_LISTS"): 0})
+@settings(max_examples=40)
+@given(keys, st.sampled_from(["opened", "less"]), st.sampled_from([0, 4]))
+def test_bins_drop_no_winner(seed, method, fewest):
+    """[bins]"""
+    limits = {**NO_BLOCKS, (bins, "FEWEST_TO_SHARE"): fewest, (bins, "MOST_BINS"): 4}
+    check_through(bins.Halver, method, seed, limits)
 
 
 @few
@@ -272,7 +272,7 @@ def test_a_class_cannot_overflow_its_lane(most, criterion):
 @given(keys, st.sampled_from([number_ladders.Histogram, class_ladders.ClassHistogram]))
 def test_sums_handed_down(seed, histogram):
     """[ladders]"""
-    check_through(histogram, "less", seed, {**LADDERS, (search, "ROWS_TO_SUBTRACT"): 0})
+    check_through(histogram, "less", seed, {**LADDERS, (screening, "ROWS_TO_SUBTRACT"): 0})
 
 
 @few
