@@ -62,25 +62,31 @@ def classes_judge(measure: Gini, total: int) -> Judge:
     return sides, draws - hypot(*counts) ** 2 / draws, draws * GINI_SLACK
 
 
+def end_finder(judge: Judge, draws: int) -> Callable[[int], End]:
+    """[chord-bound] What gives the End of the place that has some total before it."""
+    sides, impurity, slack = judge
+
+    def end_at(part: int) -> End:
+        size = part & DRAWS
+        if not 0 < size < draws:
+            left = impurity if size else 0.0
+            return left, impurity - left, size, 0.0, 0.0
+        left, right = sides(part)
+        root = sqrt(size * (draws - size))
+        return left, right, size, root, root * sqrt(impurity + slack - left - right)
+
+    return end_at
+
+
 class Halving:
     """One node's search for the cuts that may leave the least impurity."""
 
     def __init__(self, total: int, judge: Judge, fewest: float, uses_chords: bool) -> None:
         self.draws, self.fewest, self.uses_chords = total & DRAWS, fewest, uses_chords
-        self.sides, self.impurity, self.slack = judge
+        self.end_at, (_, self.impurity, self.slack) = end_finder(judge, self.draws), judge
         self.bar = inf  # above the impurity that some allowed cut leaves
         self.passed: list[tuple[float, Contender]] = []
         self.doubtful: dict[int, list[int]] = {}  # for each track, where a bin may hold a winner
-
-    def end_at(self, part: int) -> End:
-        """[chord-bound] What the bounds need to know of the place that has this total before it."""
-        size = part & DRAWS
-        if not 0 < size < self.draws:
-            left = self.impurity if size else 0.0
-            return left, self.impurity - left, size, 0.0, 0.0
-        left, right = self.sides(part)
-        root = sqrt(size * (self.draws - size))
-        return left, right, size, root, root * sqrt(self.impurity + self.slack - left - right)
 
     def search(self, runs: list[Run], patience: float) -> bool:
         """[stretch-bound] [chord-bound] Halve every stretch that could hold a winner.
