@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from operator import itemgetter
-from struct import pack
+from struct import Struct
 from typing import Any, TypeVar, Union
 
 from ..core.cuts import LevelCut, midpoint
@@ -142,9 +143,15 @@ class Draft:
         fields = [*map(pick, (self.tests, self.numbers, self.gains, self.draws)), lefts]
         fields.append([left and left + 1 for left in lefts])
         for each, field in zip(tree.arrays(), fields):
-            each.frombytes(pack(f"{len(order)}{each.typecode}", *field))
+            each.frombytes(writer(len(order), each.typecode)(*field))
         tree.level_cuts, tree.mixed = moved(self.level_cuts, order), moved(self.mixed, order)
         return tree
+
+
+@lru_cache(maxsize=256)
+def writer(count: int, code: str) -> Callable[..., bytes]:
+    """[flat-tree] What writes so many numbers as an array holds them, quicker than it can."""
+    return Struct(f"{count}{code}").pack
 
 
 def moved(by_place: dict[int, Entry], order: Sequence[int]) -> dict[int, Entry]:

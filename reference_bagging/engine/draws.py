@@ -16,7 +16,6 @@ FIRST_MIXER, SECOND_MIXER = 0xBF58476D1CE4E5B9, 0x94D049BB133111EB  # as in word
 MOST_LANES = 256
 
 FEWEST_LANES = 3  # fewer words are quicker one by one
-FEWEST_NODES = 5  # fewer nodes are quicker to shuffle for one by one
 
 
 @lru_cache(maxsize=MOST_LANES)
@@ -85,7 +84,7 @@ def first_features(
     key: int, paths: list[int], n_features: int, count: int
 ) -> Iterator[Sequence[int]]:
     """[word-lanes] For the node at each path, its first `count` features, or else none."""
-    if not count or len(paths) < FEWEST_NODES or max(paths) > MASK:
+    if max(paths) > MASK:
         return repeat(())
     ones, masks, _, reader = lane_constants(len(paths))
     lanes, steps = int.from_bytes(reader.pack(*paths), "little"), ones * STEP

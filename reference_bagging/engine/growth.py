@@ -22,7 +22,8 @@ from .splitting import Drawn, OpenLeaf, Searched
 from .tracks import Prepared
 
 IDEAL_ROWS = 7  # in a larger node, a feature seldom makes the ideal cut
-FEW_DRAWN = 8  # up to so many features are quicker to draw for a whole wave at once
+FEW_DRAWN = 8  # up to so many features are quicker to draw for a whole wave at once,
+FEWEST_LEAVES = 4  # if it has at least so many leaves
 
 
 class Grower:
@@ -74,7 +75,9 @@ class Grower:
         if n_rows > 3 and turns.m <= FEW_DRAWN and not turns.draws_all:
             count = turns.m
         else:  # the first few settle most ties, which are rare in a larger node
-            count = min(n_rows, 3) if n_rows <= self.ideal_rows else 0
+            count = n_rows <= self.ideal_rows and min(n_rows, 3)
+        if not count or len(leaves) < FEWEST_LEAVES:
+            return [(leaf, (leaf[1], ())) for leaf in leaves]
         return list(zip(leaves, turns.draws([leaf[1] for leaf in leaves], count)))
 
     def searched(self, leaves: list[Drawn], n_rows: int) -> list[Searched]:
@@ -153,9 +156,9 @@ class Grower:
 def next_wave(waves: list[list[OpenLeaf]]) -> list[OpenLeaf]:
     """[waves] Take the largest leaves, unless enough smaller ones wait to fill the lanes."""
     chosen = waves[0]
-    for wave in waves:
-        if wave and len(chosen) < draws.MOST_LANES:
-            chosen = wave
+    for chosen in filter(None, waves):
+        if len(chosen) >= draws.MOST_LANES:
+            break
     count = 1 if chosen and len(chosen[-1][4]) > blocks.BLOCK_ROWS else draws.MOST_LANES
     leaves = chosen[-count:]
     del chosen[-count:]

@@ -101,8 +101,12 @@ def few_valued(prepared: Prepared, code: str) -> dict[int, int]:
 
 def ladders_for(prepared: Prepared, code: str, most_lanes: float = inf) -> Ladders | None:
     """[ladders] A table's ladders; None unless they pay, and fit within a bound on memory."""
-    categories = prepared.table.categories
-    n_values = prepared.once(("few values", code), lambda: few_valued(prepared, code))
+    return prepared.once(("ladders", code, most_lanes), lambda: paying(prepared, code, most_lanes))
+
+
+def paying(prepared: Prepared, code: str, most_lanes: float) -> Ladders | None:
+    """[ladders] The same, worked out afresh. Trees with another limit share the ladders."""
+    categories, n_values = prepared.table.categories, few_valued(prepared, code)
     n_lanes = sum(n_values.values()) - len(n_values.keys() - categories)
     pays = len(n_values) >= FEWEST_TRACKS or categories.intersection(n_values)
     fits = n_lanes * len(prepared.numbers) * calcsize(f"<{code}") <= MOST_BYTES

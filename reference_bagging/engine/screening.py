@@ -11,7 +11,7 @@ from .bins import Halver
 from .blocks import SEPARATOR, Block, Rows
 from .categories import level_contenders
 from .class_ladders import ClassHistogram
-from .ladders import NodeSums, ladders_for
+from .ladders import Ladders, NodeSums, ladders_for
 from .measures import DRAWS, Entropy, Gini, Measure
 from .number_ladders import Histogram
 from .orders import Orders, Sorter
@@ -25,6 +25,25 @@ LANES_A_FEATURE = 30  # to add up more for each drawn feature is slower than to 
 
 DENSE, SPARSE, LADDERED, CATEGORY = range(4)  # the kinds of track
 Kinds = tuple[list[int], list[int], list[int], list[int]]  # some tracks, by kind
+
+
+def kinds_of(
+    prepared: Prepared, categories: frozenset[int], ladders: Ladders | None
+) -> tuple[dict[int, int], Kinds]:
+    """[screen] The kind of each track that may be cut, and the tracks of each kind."""
+    kinds = dict.fromkeys(categories, CATEGORY)
+    for j, track in enumerate(prepared.tracks):
+        if ladders and j in ladders.cuts:
+            kinds[j] = LADDERED
+        elif track.feature not in categories:
+            kinds[j] = SPARSE if track.is_sparse else DENSE
+    found = list(kinds.values())
+    if found.count(SPARSE) <= found.count(DENSE):  # too few to repay a scan of their own
+        kinds.update({j: DENSE for j, kind in kinds.items() if kind == SPARSE})
+    every: Kinds = [], [], [], []
+    for j, kind in kinds.items():
+        every[kind].append(j)
+    return kinds, every
 
 
 class Screens:
@@ -47,19 +66,14 @@ class Screens:
 
     def start(self, block: Block, rows: list[int], total: int, direct_rows: int) -> None:
         """Set up the screens that only repay their cost over a whole tree."""
-        prepared, kinds = self.prepared, self.kinds
-        for j in (*prepared.features, *self.second_track.values()):
-            kinds.setdefault(j, SPARSE if self.tracks[j].is_sparse else DENSE)
-        self.histogram = self.histogram_for(block, rows, total)
+        prepared, self.histogram = self.prepared, self.histogram_for(block, rows, total)
+        ladders = self.histogram.ladders if self.histogram else None
+        self.kinds, self.every = prepared.once(
+            (self.categories, ladders), lambda: kinds_of(prepared, self.categories, ladders)
+        )
         if self.histogram:
-            kinds.update(dict.fromkeys(self.histogram.ladders.cuts, LADDERED))
             self.histogram.few_rows = max(ROWS_TO_SUBTRACT, direct_rows)
             self.node_sums.append(self.histogram)
-        found = list(kinds.values())
-        if found.count(SPARSE) <= found.count(DENSE):  # too few to repay a scan of their own
-            kinds.update({track: DENSE for track, kind in kinds.items() if kind == SPARSE})
-        for track, kind in kinds.items():
-            self.every[kind].append(track)
         dense, sparse, laddered, categories = self.every
         has_lists = len(rows) > blocks.BLOCK_ROWS and (dense or sparse)
         if has_lists and self.measure.is_tame and prepared.table.n_classes <= bins.MOST_CLASSES:

@@ -65,7 +65,7 @@ LIMITS = {
     (direct_classes, "MOST_DRAWS"): [9],
     (direct_numbers, "MOST_ROWS"): [0, 0, 6],
     (draws, "FEWEST_LANES"): [1],
-    (draws, "FEWEST_NODES"): [1],
+    (growth, "FEWEST_LEAVES"): [1],
     (growth, "FEW_DRAWN"): [0],
     (categories, "FEWEST_TO_DOUBLE"): [0],
     (direct_classes, "CLASSES_A_ROW"): [1, 99],

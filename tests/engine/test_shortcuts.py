@@ -87,8 +87,7 @@ def check_through(owner, name, seed, limits, how=check_growth):
 def test_lanes_give_the_generators_words(key, paths, p):
     """[word-lanes]"""
     assert list(draws.words(key, 15 * p)) == [randomness.word(key, i) for i in range(15 * p)]
-    paths = paths * draws.FEWEST_NODES  # enough to be worked out together
-    for path, known in zip(paths, draws.first_features(key, paths, p, key % (p + 1))):
+    for path, known in zip(paths, draws.first_features(key, paths, p, 1 + key % p)):
         later = draws.lazily_drawn(draws.node_key(key, path), known, list(range(p)), p)
         assert [*known, *later] == randomness.feature_order(key, p, path)
 
