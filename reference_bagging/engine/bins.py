@@ -24,12 +24,12 @@ Sums = dict[int, list[int]]  # for each track, the total of each bin
 
 
 def bins_of(prepared: Prepared, track: int) -> tuple[Sequence[int], int]:
-    """[bins] Each row's bin along a track, and the number of bins."""
+    """[bins] Each row's bin along a track, and the number of bins. The last has one value."""
     ranks, n_values = prepared.ranks[track], len(prepared.tracks[track].values)
     count = min(MOST_BINS, isqrt(2 * len(ranks)))
-    if n_values < FEWEST_TO_SHARE * count:
+    if n_values <= max(1, FEWEST_TO_SHARE * count):
         return ranks, n_values
-    return bytes([rank * count // n_values for rank in ranks]), count
+    return bytes([rank * (count - 1) // (n_values - 1) for rank in ranks]), count
 
 
 class Halver(NodeSums[Sums]):
@@ -123,7 +123,13 @@ class Halver(NodeSums[Sums]):
     def opened(self, rows: Rows, run: Run, places: list[int]) -> list[Run]:
         """[bins] The rows of the bins at these places, as a run for each unbroken series."""
         track, parts, bins, _ = run
-        column, ranks, wanted = self.bins(track)[0], self.prepared.ranks[track], bytearray(256)
+        (column, count), ranks, wanted = (
+            self.bins(track),
+            self.prepared.ranks[track],
+            bytearray(256),
+        )
+        if not (places := [place for place in places if bins[place] < count - 1]):
+            return []
         for place in places:
             wanted[bins[place]] = 1
         order = list(compress(rows, bytearray(itemgetter(*rows)(column)).translate(wanted)))
@@ -134,9 +140,11 @@ class Halver(NodeSums[Sums]):
         runs: list[Run] = []
         for start, first, end in zip(starts, firsts, [*firsts[1:], len(order)]):
             some = order[first:end]
+            totals = [*accumulate(map(self.totals.__getitem__, some), initial=parts[start])]
+            if bins[-1] == count - 1 and totals[-1] == parts[-2]:  # [tail] the last bin follows
+                some, totals = [*some, len(ranks) - 1], [*totals, parts[-1]]
             if ranks[some[0]] != ranks[some[-1]]:
-                totals = itemgetter(*some)(self.totals)
-                runs.append((track, [*accumulate(totals, initial=parts[start])], some, ranks))
+                runs.append((track, totals, some, ranks))
         return runs
 
     def without_squares(self, part: int) -> int:

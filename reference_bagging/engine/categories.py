@@ -10,11 +10,13 @@ from operator import add, mul
 
 from ..core.levels import FEW_LEVELS
 from .blocks import Block, Rows
-from .measures import DRAWS, LANE, Gini, Measure
+from .class_ladders import leading_counts
+from .measures import DRAWS, LANE, Entropy, Gini, Measure
 from .scans import Contender
 from .tracks import Prepared, Track
 
 FEWEST_TO_DOUBLE = 5  # the subsets of fewer levels are quicker to judge one by one
+FEWEST_TO_SCREEN = 12  # fewer cuts are as quick to judge exactly
 
 # The total that a cut sends left, and its levels: the first so many of a list of ranks.
 LevelSet = tuple[int, Sequence[int], int]
@@ -100,11 +102,26 @@ def level_contenders(
         by_level[level] = by_level.get(level, 0) + totals[row]
     if len(by_level) < 2:
         return []
-    return [
+    found: list[Contender] = [
         (part, track.feature, order, size, None)
         for part, order, size in level_sets(track, by_level, measure, fewest)
         if fewest <= part & DRAWS <= most
     ]
+    if len(found) >= FEWEST_TO_SCREEN and isinstance(measure, Gini) and measure.mean(total) is None:
+        return leading(found, total, measure)
+    return found
+
+
+def leading(found: list[Contender], total: int, measure: Gini) -> list[Contender]:
+    """[class-ladders] Of some allowed cuts, those whose class counts may gain the most."""
+    counts = measure.counts(total)
+    before = {
+        part: tuple(compress(measure.counts(part), counts)) for part in {each[0] for each in found}
+    }
+    present, is_entropy = tuple(filter(None, counts)), isinstance(measure, Entropy)
+    best = set(leading_counts(set(before.values()), present, 1.0, is_entropy))
+    parts = {part for part, each in before.items() if each in best}
+    return [each for each in found if each[0] in parts]
 
 
 def safe_categories(prepared: Prepared, rows: list[int]) -> frozenset[int]:

@@ -15,7 +15,7 @@ from ..core.randomness import MASK, STEP, word
 FIRST_MIXER, SECOND_MIXER = 0xBF58476D1CE4E5B9, 0x94D049BB133111EB  # as in word()
 MOST_LANES = 256
 
-FEWEST_LANES = 3  # fewer words are quicker one by one
+ONE_BY_ONE = 5  # a reader seldom goes past so many features, so these are not worked out in lanes
 
 
 @lru_cache(maxsize=MOST_LANES)
@@ -110,9 +110,8 @@ def lazily_drawn(key: int, known: Sequence[int], features: list[int], size: int)
         items[items.index(feature, place)] = items[place]
         place += 1
     while place < size:
-        count = min(max(place * place, n_features) // 8, size - place)  # about as many as are read
-        few = count < FEWEST_LANES
-        for number in [word(key, place)] if few else words(key + place * STEP & MASK, count):
+        count, is_early = min(3 * place, size - place), place < ONE_BY_ONE
+        for number in [word(key, place)] if is_early else words(key + place * STEP & MASK, count):
             pick = place + number % (n_features - place)
             yield items[pick]
             items[pick] = items[place]

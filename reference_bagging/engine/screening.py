@@ -21,6 +21,7 @@ from .tracks import Prepared
 FEWEST_LANES = 160  # fewer cuts are quicker to visit one by one; and a third of it for each class
 HAND_DOWN = 2  # a large node that draws at most one feature in so many inherits no orders or bins
 ROWS_TO_SUBTRACT = 12  # a smaller node's ladders are as quick to add up afresh
+SHORT_LINE = 300  # a longer order is quicker to halve than to scan
 LANES_A_FEATURE = 30  # to add up more for each drawn feature is slower than to visit its rows
 
 DENSE, SPARSE, LADDERED, CATEGORY = range(4)  # the kinds of track
@@ -145,7 +146,10 @@ class Screens:
         self, block: Block, rows: Rows, orders: Orders, kinds: Kinds, total: int, mean: float | None
     ) -> Found:
         """[screen] The contenders of a large node, along its dense and sparse tracks."""
-        short = {} if orders else self.sorter.short_lines(rows, kinds[SPARSE])
+        if orders:
+            short = {j: list(orders[j]) for j in kinds[SPARSE] if len(orders[j]) <= SHORT_LINE}
+        else:
+            short = self.sorter.short_lines(rows, kinds[SPARSE])
         found = self.scan(block, rows, short.items(), total, mean, 0.0)[0] if short else []
         if tracks := kinds[DENSE] + [j for j in kinds[SPARSE] if j not in short]:
             found += self.halved(block, rows, orders, tracks, total, mean)
