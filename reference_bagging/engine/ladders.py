@@ -14,6 +14,7 @@ FEW_VALUES = 8  # an ordered track with more gets no lanes for sums of y,
 FEW_VALUES_BY_CLASS = 20  # nor, with more than this, for counts
 MOST_LEVELS = 255
 FEWEST_TRACKS = 3
+ROWS_A_SCREEN, ROWS_A_LANE = 10, 4  # what each costs, in rows sorted and scanned along one track
 MOST_BYTES = 2**26  # over all the rows
 
 Sum = TypeVar("Sum")
@@ -61,6 +62,13 @@ class Ladders:
             int.from_bytes(written[start : start + width], "little")
             for start in range(0, len(written), width)
         ]
+
+    def rows_to_pay(self, n_tracks: int) -> int:
+        """The rows above which a node is quicker to screen than to sort, if all are laddered."""
+        n_laddered = len(self.cuts) + len(self.levels)
+        if n_laddered < 0.9 * n_tracks:
+            return len(self.rows)
+        return ROWS_A_SCREEN + ROWS_A_LANE * len(self.steps) // n_laddered
 
     def cuts_of(self, tracks: Sequence[int] | None) -> list[int]:
         """The lanes of some ordered tracks, or of all."""

@@ -65,14 +65,18 @@ class Screens:
         self.node_sums: list[NodeSums[Any]] = []  # those of the two that are handed down
         self.is_plain = False  # whether every track is dense, and is its feature's only one
 
-    def start(self, block: Block, rows: list[int], total: int, direct_rows: int) -> None:
-        """Set up the screens that only repay their cost over a whole tree."""
+    def start(self, block: Block, rows: list[int], total: int, direct_rows: int) -> int:
+        """Set up the screens that only repay their cost over a whole tree.
+
+        They are not asked about a node of at most `direct_rows`, or of the fewer that is returned.
+        """
         prepared, self.histogram = self.prepared, self.histogram_for(block, rows, total)
         ladders = self.histogram.ladders if self.histogram else None
         self.kinds, self.every = prepared.once(
             (self.categories, ladders), lambda: kinds_of(prepared, self.categories, ladders)
         )
         if self.histogram:
+            direct_rows = min(direct_rows, self.histogram.ladders.rows_to_pay(len(prepared.tracks)))
             self.histogram.few_rows = max(ROWS_TO_SUBTRACT, direct_rows)
             self.node_sums.append(self.histogram)
         dense, sparse, laddered, categories = self.every
@@ -88,6 +92,7 @@ class Screens:
         if self.m == len(prepared.features) and not prepared.second_track:
             self.sorter.in_bytes = dense
         self.is_plain = not (sparse or laddered or categories or self.second_track)
+        return direct_rows
 
     def histogram_for(
         self, block: Block, rows: list[int], total: int

@@ -45,7 +45,7 @@ class Search:
         elif not prepared.table.n_classes and not self.turns.draws_all:
             self.direct = direct_numbers.DirectNumbers(self.screens).contenders
             self.direct_rows = direct_numbers.most_rows(m)
-        self.screens.start(table, rows, total, self.direct_rows)
+        self.direct_rows = self.screens.start(table, rows, total, self.direct_rows)
 
     def splits(self, leaves: list[Drawn], is_direct: bool) -> tuple[list[Searched], list[OpenLeaf]]:
         """core.splits.best_cut for each leaf of a wave; and the leaves that have no cut."""
