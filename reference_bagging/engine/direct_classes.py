@@ -49,7 +49,7 @@ class TwoClasses:
 
     def slide(self, order: list[int], rank: Sequence[int], bar: float) -> Peaks:
         weights, steps, draws = self.table.weights, self.table.scratch, self.draws
-        last, end, size, gap, fewest = rank[order[0]], rank[order[-1]], 0.0, 0.0, self.table.fewest
+        last, size, gap, fewest = rank[order[0]], 0.0, 0.0, self.table.fewest
         found: list[int] = []
         for row in order:
             if rank[row] != last:
@@ -59,8 +59,6 @@ class TwoClasses:
                     if score > bar:
                         bar, found = score, []
                     found.append(row)
-                if last == end:
-                    break
             size += weights[row]
             gap += steps[row]
         return bar, found
@@ -89,7 +87,7 @@ class ManyClasses:
     def slide(self, order: list[int], rank: Sequence[int], bar: float) -> Peaks:
         table, draws, before = self.table, self.draws, [0.0] * len(self.counts)
         weights, labels, steps, fewest = table.weights, table.labels, table.scratch, table.fewest
-        last, end, size, squares, excess = rank[order[0]], rank[order[-1]], 0.0, 0.0, self.squares
+        last, size, squares, excess = rank[order[0]], 0.0, 0.0, self.squares
         found: list[int] = []
         for row in order:
             if rank[row] != last:
@@ -99,8 +97,6 @@ class ManyClasses:
                     if score > bar:
                         bar, found = score, []
                     found.append(row)
-                if last == end:
-                    break
             label = labels[row]
             weight = weights[row]
             count = before[label]

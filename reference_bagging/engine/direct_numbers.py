@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import sqrt
 
 from .blocks import Block
-from .level_screen import Level, LevelScreen
+from .categories import level_contenders
+from .level_screen import Level, passing_categories
 from .measures import DRAWS
 from .orders import Orders
 from .scans import Contender, Lines, scan_numbers, totalled
@@ -43,12 +43,12 @@ class DirectNumbers:
         passed, bar, slack = scan_numbers(table, rows, lines, draws, mean, 0.0)
         if self.categories.isdisjoint(features):
             return totalled(table, passed, bar)
-        screen = LevelScreen(table, draws, bar, slack, blur=2 * sqrt(slack))
-        for track in features:
-            if track in self.categories:
-                screen.add(track, levels_of(table, rows, track))
-        found = screen.contenders(self.prepared, rows, total, self.measure)
-        return totalled(table, passed, screen.bar) + found
+        levels = [(j, levels_of(table, rows, j)) for j in features if j in self.categories]
+        categories, bar = passing_categories(levels, draws, table.fewest, bar, slack)
+        found = totalled(table, passed, bar)
+        for j in categories:
+            found += level_contenders(table, rows, self.prepared.tracks[j], total, self.measure)
+        return found
 
     def varying_lines(self, rows: list[int], features: Sequence[int]) -> Lines:
         """[sort-once] The rows along each ordered track that has a cut to offer."""
@@ -77,4 +77,4 @@ def levels_of(table: Block, rows: list[int], track: int) -> list[Level]:
             each[1] += weights[row]
         else:
             sums[level] = [centred[row], weights[row]]
-    return [(gap / size, gap, size, level) for level, (gap, size) in sums.items()]
+    return [(gap / size, gap, size) for gap, size in sums.values()]

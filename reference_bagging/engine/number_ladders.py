@@ -6,20 +6,15 @@ from collections.abc import Sequence
 
 from .blocks import Block, Rows
 from .ladders import Ladders, NodeSums
-from .level_screen import LevelScreen
-from .measures import DRAWS, Measure
-from .scans import CLOSE, Contender, factors_for, first_part
-from .tracks import Prepared
+from .level_screen import Level, passing_categories
+from .scans import CLOSE, Contender, factors_for
 
 
 class Histogram(NodeSums[int]):
     """For one tree, each row's ladder times its draws and its y, which is rounded to a grid."""
 
-    def __init__(
-        self, prepared: Prepared, measure: Measure, ladders: Ladders, block: Block, rows: Rows
-    ) -> None:
+    def __init__(self, ladders: Ladders, block: Block, rows: Rows) -> None:
         super().__init__()
-        self.prepared, self.measure = prepared, measure
         self.ladders, self.shift = ladders, sum(block.times).bit_length()
         y, self.lowest = block.y, block.y[rows[0]]
         span = y[rows[-1]] - self.lowest
@@ -44,12 +39,12 @@ class Histogram(NodeSums[int]):
         rows: Rows,
         tracks: Sequence[int] | None,
         categories: Sequence[int],
-        total: int,
+        draws: int,
         mean: float,
         floor: float,
-    ) -> list[Contender]:
-        """[ladders] The contenders on some ordered tracks, or on all; and on some categories."""
-        ladders, shift, scale, draws = self.ladders, self.shift, self.scale, total & DRAWS
+    ) -> tuple[list[Contender], list[int]]:
+        """[ladders] The contenders on some tracks, or on all; and the categories that may win."""
+        ladders, shift, scale = self.ladders, self.shift, self.scale
         written = self.sum_of(block, rows).to_bytes(ladders.reader.size, "little")
         lanes, places = ladders.reader.unpack(written), ladders.cuts_of(tracks)
         if tracks is not None:
@@ -66,27 +61,35 @@ class Histogram(NodeSums[int]):
                 estimate = gap * gap * factors[size]
                 passed.append((estimate, lane))
                 bar = estimate * CLOSE - slack
-        found: list[Contender] = []
+        doubtful: list[int] = []
         if categories:
-            screen = LevelScreen(block, draws, bar, slack, blur=4.0)
-            for track in categories:
-                levels = []
-                for rank, lane in enumerate(lanes[ladders.levels[track]]):
-                    if lane:
-                        size = (lane & mask) + 0.0
-                        gap = (lane >> shift) - mean * size
-                        levels.append((gap / size, gap, size, rank))
-                screen.add(track, levels)
-            found, bar = screen.contenders(self.prepared, rows, total, self.measure), screen.bar
+            spans = ladders.levels
+            levels = [
+                (j, levels_in(lanes[spans[j]], shift, mean)) for j in categories if j in spans
+            ]
+            doubtful, bar = passing_categories(levels, draws, block.fewest, bar, slack)
+            doubtful += [j for j in categories if j not in spans]
+        found: list[Contender] = []
         for estimate, lane in passed:
             if estimate >= bar:
                 for track, below, above in ladders.steps_at(places, cuts, lane):
                     found.append(contender_at(block, rows, track, below, above))
-        return found
+        return found, doubtful
+
+
+def levels_in(lanes: Sequence[int], shift: int, mean: float) -> list[Level]:
+    """[level-estimate] The levels that a node has, from a category's lanes."""
+    mask, levels = (1 << shift) - 1, []
+    for lane in filter(None, lanes):
+        size = (lane & mask) + 0.0
+        gap = (lane >> shift) - mean * size
+        levels.append((gap / size, gap, size))
+    return levels
 
 
 def contender_at(block: Block, rows: Rows, track: int, below: int, above: int) -> Contender:
     """[ladders] The cut between two ranks, with the rows before it and their exact total."""
     ranks, ids = block.ranks[track], block.ids
-    part, first = first_part(block, rows, [row for row in rows if ranks[ids[row]] <= below])
-    return part, track, below, above, first
+    first = [row for row in rows if ranks[ids[row]] <= below]
+    part = sum(map(block.totals.__getitem__, first))
+    return part, track, below, above, type(rows) is bytes and bytes(first)

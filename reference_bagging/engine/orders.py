@@ -13,8 +13,6 @@ from .blocks import BLOCK_NUMBERS, SEPARATOR, Block, Rows
 from .scans import Lines
 from .tracks import Prepared, compact
 
-SPREAD_BLOCK = 60  # a block with one in so many of the table's rows need not compare their ranks
-ROW_OR_NONE = bytes(2) + BLOCK_NUMBERS  # by a number in a block
 SORT_BLOCK = 6  # a node that has one in so many of its block's rows sorts them all, for later nodes
 
 Orders = Any  # for the kept tracks: a dict of lists, or bytes with a SEPARATOR between; or None
@@ -92,12 +90,6 @@ class Sorter:
         if len(rows) * SORT_BLOCK < len(ids):
             by_id = track.ranks
             return bytes(sorted(rows, key=lambda row: by_id[ids[row]]))
-        if len(track.ranks) - 1 == len(track.values) < SPREAD_BLOCK * len(ids):  # with no ties,
-            spread = bytearray(len(track.values))  # a rank is a place
-            for rank, row in zip(itemgetter(*ids)(track.ranks), ROW_OR_NONE):
-                spread[rank] = row
-            block.orders[place] = bytes(spread).translate(None, b"\0")
-            return block.orders[place]
         ranks, every = list(itemgetter(*ids)(track.ranks)), scattered(len(ids))
         if place in self.sparse:
             last = ranks[1]

@@ -174,11 +174,6 @@ def totalled(block: Block, estimates: list[Estimate], bar: float) -> list[Conten
     return found
 
 
-def first_part(block: Block, rows: Rows, first: list[int]) -> tuple[int, Rows]:
-    """[packed-totals] The total of some of a node's rows; and those rows, if it is in a block."""
-    return sum(map(block.totals.__getitem__, first)), type(rows) is bytes and bytes(first)
-
-
 def entropy_slack(counts: Sequence[int]) -> float:
     """[screen] How far a best cut's estimate may lie under another's, in the terms' units."""
     return 8.0 * len(counts) + 8

@@ -102,7 +102,7 @@ class Screens:
         is_two = prepared.table.n_classes == 2 and not self.is_entropy
         if not block.labels or (is_two and 2 * self.m >= len(prepared.features)):
             ladders = ladders_for(prepared, "Q", LANES_A_FEATURE * self.m)
-            return Histogram(prepared, measure, ladders, block, rows) if ladders else None
+            return Histogram(ladders, block, rows) if ladders else None
         if isinstance(measure, Gini):
             most = max(measure.counts(total))
             ladders = ladders_for(prepared, "B" if most < 2**8 else "H" if most < 2**16 else "I")
@@ -125,10 +125,10 @@ class Screens:
             if laddered:
                 found += self.histogram.screen(block, rows, tracks, total)
         elif self.histogram and mean is not None and (laddered or categories):
-            with_lanes = self.histogram.ladders.levels
-            few = [j for j in categories if j in with_lanes]
-            found += self.histogram.screen(block, rows, tracks, few, total, mean, floor)
-            categories = [j for j in categories if j not in with_lanes]
+            more, categories = self.histogram.screen(
+                block, rows, tracks, categories, total & DRAWS, mean, floor
+            )
+            found += more
         for feature in categories:
             found += level_contenders(block, rows, self.tracks[feature], total, self.measure)
         return found

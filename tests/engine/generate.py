@@ -76,7 +76,6 @@ LIMITS = {
     (scans, "LISTED_FACTORS"): [0],
     (screening, "ROWS_TO_SUBTRACT"): [0, 4],
     (screening, "HAND_DOWN"): [0],
-    (orders, "SPREAD_BLOCK"): [0],
     (orders, "SORT_BLOCK"): [0, 2],
     (ladders, "FEWEST_TRACKS"): [1],
     (ladders, "MOST_LEVELS"): [3],

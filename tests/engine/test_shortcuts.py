@@ -278,7 +278,7 @@ def test_sums_handed_down(seed, histogram):
 @given(keys, st.sampled_from([SEARCH, NO_IDEAL]))
 def test_no_winning_category_is_passed_over(seed, limits):
     """[level-estimate]"""
-    check_through(level_screen, "first_part", seed, limits)
+    check_through(level_screen, "best_over_levels", seed, limits)
 
 
 @settings(max_examples=40)
