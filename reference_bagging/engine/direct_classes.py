@@ -13,6 +13,7 @@ from .orders import Orders
 from .scans import Contender, Estimate, totalled
 from .screening import Screens
 from .splitting import lowest_cut
+from .turns import Turns
 
 MOST_DRAWS = 800  # up to here, scores that differ round to different doubles
 MOST_VISITS = 760  # rows times features; the screens are quicker for more,
@@ -22,9 +23,10 @@ CLASSES_A_ROW = 5  # unless so many classes make most cuts tie, which a screen c
 Peaks = tuple[float, list[int]]
 
 
-def most_rows(n_classes: int, m: int, draws_all: bool) -> int:
+def most_rows(n_classes: int, turns: Turns, draws_a_row: float) -> int:
     """[small-counts] The largest node that is quickest to search directly."""
-    return max(n_classes // CLASSES_A_ROW, 0 if draws_all else MOST_VISITS // m)
+    quickest = max(n_classes // CLASSES_A_ROW, 0 if turns.draws_all else MOST_VISITS // turns.m)
+    return min(quickest, int(MOST_DRAWS / draws_a_row))
 
 
 class TwoClasses:

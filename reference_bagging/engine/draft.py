@@ -33,7 +33,7 @@ class Draft:
     """The fields of a PackedTree as lists, with the nodes in the order that they were made."""
 
     def __init__(self, search: Search, rules: Rules, n_rows: int) -> None:
-        self.search, self.measure, most = search, search.measure, 2 * n_rows - 1
+        self.search, self.measure = search, search.measure
         self.smallest = max(rules.min_samples_split, 2 * rules.min_samples_leaf)
         depth = n_rows if rules.max_depth is None else min(rules.max_depth, n_rows)
         self.too_deep = 1 << depth  # the first path at that depth
@@ -41,7 +41,7 @@ class Draft:
         prepared, categories = search.prepared, search.categories
         self.unordered = categories | prepared.table.ignored  # a threshold on these is no cut
         self.rising = prepared.once(("rising", categories), lambda: rising(prepared, categories))
-        self.size = 1
+        self.size, most = 1, 2 * min(n_rows, self.too_deep) - 1
         self.tests, self.draws, self.lefts = [LEAF] * most, [0] * most, [0] * most
         self.numbers, self.gains = [0.0] * most, [0.0] * most
         self.level_cuts: dict[int, LevelCut] = {}

@@ -84,7 +84,7 @@ class Screens:
         if has_lists and self.measure.is_tame and prepared.table.n_classes <= bins.MOST_CLASSES:
             self.halver = Halver(prepared, self.measure, block, rows)
         if self.m * HAND_DOWN > len(prepared.features):
-            if self.halver and not self.is_entropy:  # whose weaker bound drops too few bins
+            if self.halver:
                 self.halver.kept, self.halver.few_rows = dense, max(blocks.BLOCK_ROWS, direct_rows)
                 self.node_sums.append(self.halver)
             self.sorter.in_lists = sparse if self.halver in self.node_sums else dense + sparse

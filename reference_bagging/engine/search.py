@@ -9,7 +9,7 @@ from typing import Any
 from ..core.rules import Rules
 from . import direct_classes, direct_numbers
 from .blocks import Block, Rows
-from .measures import Gini
+from .measures import DRAWS, Gini
 from .orders import Orders
 from .scans import Contender
 from .screening import Screens
@@ -41,7 +41,8 @@ class Search:
         prepared, measure, m = self.prepared, self.measure, self.turns.m
         if type(measure) is Gini:
             self.direct = direct_classes.DirectClasses(self.screens, measure).contenders
-            self.direct_rows = direct_classes.most_rows(measure.n_classes, m, self.turns.draws_all)
+            draws_a_row = (total & DRAWS) / len(rows)
+            self.direct_rows = direct_classes.most_rows(measure.n_classes, self.turns, draws_a_row)
         elif not prepared.table.n_classes and not self.turns.draws_all:
             self.direct = direct_numbers.DirectNumbers(self.screens).contenders
             self.direct_rows = direct_numbers.most_rows(m)

@@ -30,6 +30,15 @@ def one_hot_noise(rows, classes=0, categories=10, levels=20):
     return X, [rng.randrange(classes) if classes else rng.random() for _ in X]
 
 
+def with_levels_of_classes(rows, levels, classes):
+    """Nine columns of noise and a category, each of whose levels mostly has one class."""
+    rng = random.Random(1)
+    usual = [rng.randrange(classes) for _ in range(levels)]
+    picks = [rng.randrange(levels) for _ in range(rows)]
+    X = [[f"level {pick}", *[rng.random() for _ in range(9)]] for pick in picks]
+    return X, [usual[pick] if rng.random() < 0.6 else rng.randrange(classes) for pick in picks]
+
+
 def mostly(usual, share, X, y):
     """The same table with that share of its cells replaced by one value, such as None or 0."""
     rng = random.Random(1)

@@ -1,7 +1,5 @@
 """Fitting: bootstrap bags, fully grown trees, and the same m on every side."""
 
-import re
-
 import cartlet
 import numpy as np
 from sklearn import ensemble
@@ -10,7 +8,16 @@ import reference_bagging as rb
 
 from ..support import boston
 from . import real
-from .common import heading, mostly, one_hot_noise, ratio, row, seconds, table
+from .common import (
+    heading,
+    mostly,
+    one_hot_noise,
+    ratio,
+    row,
+    seconds,
+    table,
+    with_levels_of_classes,
+)
 
 BUDGET = 1.5  # seconds for each row, beyond the rounds that every row gets
 
@@ -52,7 +59,7 @@ def cartlet_forest(X, y, classifying, trees, m):
 
 def made_tables():
     heading("fit, without OOB", "ms a tree", "against scikit-learn", "against cartlet")
-    for name, (X, y), trees, m in [
+    usual = [
         ("regression, 30 x 5", table(30, 5), 100, 5),
         ("2 classes, 30 x 5", table(30, 5, 2), 100, 5),
         ("regression, Boston 253 x 12", boston(), 20, 12),
@@ -62,28 +69,26 @@ def made_tables():
         ("regression, 500 x 200", table(500, 200), 6, 200),
         ("regression, 2,000 x 10, tied", table(2000, kind="tied"), 10, 10),
         ("regression, 2,000 x 10, categories", table(2000, kind="categories"), 10, 10),
-        ("regression, 2,000 x 200, one-hot noise", one_hot_noise(2000), 6, 200),
-        ("regression, 2,000 x 10, 90% missing", mostly(None, 0.9, *table(2000)), 6, 10),
         ("2 classes, 300 x 10", table(300, 10, 2), 20, 10),
         ("2 classes, 5,000 x 10", table(5000, 10, 2), 10, 10),
         ("3 classes, 1,000 x 10", table(1000, 10, 3), 20, 10),
         ("3 classes, 5,000 x 10, m = 3", table(5000, 10, 3), 10, 3),
         ("20 classes, 2,000 x 10", table(2000, 10, 20), 6, 10),
+    ]
+    sparse, levelled = mostly(0.0, 0.98, *table(1500, 500, 2)), with_levels_of_classes(2000, 50, 30)
+    awkward = [  # these are timed against scikit-learn alone
+        ("regression, 2,000 x 200, one-hot noise", one_hot_noise(2000), 6, 200),
+        ("regression, 2,000 x 10, 90% missing", mostly(None, 0.9, *table(2000)), 6, 10),
         ("300 classes, 1,500 x 20", table(1500, 20, 300), 2, 20),
         ("5 classes, 2,000 x 200, one-hot noise", one_hot_noise(2000, 5), 6, 200),
         ("5 classes, 2,000 x 10, categories", table(2000, 10, 5, "categories"), 6, 10),
-        (
-            "2 classes, 1,500 x 500, 98% zeros, m = 22",
-            mostly(0.0, 0.98, *table(1500, 500, 2)),
-            10,
-            22,
-        ),
-    ]:
+        ("30 classes, 2,000 x 10, 50 levels, m = 3", levelled, 6, 3),
+        ("2 classes, 1,500 x 500, 98% zeros, m = 22", sparse, 10, 22),
+    ]
+    for place, (name, (X, y), trees, m) in enumerate(usual + awkward):
         classifying, few = "classes" in name, max(1, trees // 10)  # cartlet's trees are slow
         jobs = [*forests(X, y, classifying, trees, m)]
-        if not re.search(
-            "one-hot|%|300 classes|classes.*categories", name
-        ):  # it is very slow on some
+        if place < len(usual):
             jobs.append(cartlet_forest(X, y, classifying, few, m))
         ours, sklearn, *theirs = seconds(*jobs, budget=BUDGET, least_rounds=5)
         against_cartlet = ratio(ours / trees, theirs[0] / few) if theirs else ""

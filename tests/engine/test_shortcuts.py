@@ -248,6 +248,13 @@ def test_counts_on_ladders_drop_no_winner(seed):
     check_through(class_ladders, "leading_counts", seed, LADDERS)
 
 
+@few
+@given(keys)
+def test_counts_drop_no_winning_subset(seed):
+    """[class-ladders]"""
+    check_through(categories, "leading", seed, {(categories, "FEWEST_TO_SCREEN"): 2})
+
+
 def test_rounding_on_class_ladders_breaks_no_tie():
     """With a class for each row all cuts tie, but their estimates round differently."""
     rng = random.Random(0)
@@ -326,8 +333,8 @@ def test_no_division_scores_more_than_the_largest_class_alone(counts):
 def test_doubles_do_not_decide_a_node_of_many_draws():
     """The two cuts tie, but doubles would give the second a higher score."""
     X, bag = [[0.0, 0.0], [1.0, 0.0], [2.0, 0.0]], [10_000_002] * 3
-    rules = Rules("gini", max_features=1)
-    check(Case(Table(X, [0, 1, 2], 3), [bag], rules, 0, "", X, {}), check_growth)
+    rules, limits = Rules("gini", max_features=1), {(direct_classes, "most_rows"): lambda *_: 3}
+    check(Case(Table(X, [0, 1, 2], 3), [bag], rules, 0, "", X, limits), check_growth)
 
 
 @settings(max_examples=20)
