@@ -424,6 +424,16 @@ def test_masks_reach_the_same_leaves(seed):
     check_through(prediction, "leaves_reached", seed, limits, check_prediction)
 
 
+def test_votes_stay_whole_past_the_range_of_doubles():
+    """The leaves' draws are coprime, so their common multiple has more than 53 bits."""
+    sizes = [10**9 + 7, 10**9 + 9, 10**9 + 21]
+    trees = [api.pack([tree.Leaf(size, 1, (1, size - 1))]) for size in sizes]
+    with lowered({(prediction, "MOST_VOTE_BITS"): 0}):
+        votes = prediction.WholeVotes(trees, 2, "soft")
+    first, second = votes.support([terms[0] for terms in votes.terms])
+    assert Fraction(first, first + second) == sum(Fraction(1, size) for size in sizes) / 3
+
+
 def test_masks_number_more_leaves_than_a_byte_holds():
     X = [[float(row)] for row in range(700)]
     prepared = api.prepare(Table(X, [row / 3 for row in range(700)]))
