@@ -138,20 +138,20 @@ class Draft:
 
     def packed(self, order: Sequence[int], lefts: list[int]) -> PackedTree:
         """[flat-tree] The finished tree, with its nodes in this order."""
-        tree = PackedTree(0, self.search.prepared.table.n_classes)
+        tree = PackedTree(len(order), self.search.prepared.table.n_classes)
         pick: Any = itemgetter(*order) if len(order) > 1 else itemgetter(slice(1))
         fields = [*map(pick, (self.tests, self.numbers, self.gains, self.draws)), lefts]
         fields.append([left and left + 1 for left in lefts])
         for each, field in zip(tree.arrays(), fields):
-            each.frombytes(writer(len(order), each.typecode)(*field))
+            writer(len(order), each.typecode)(each, 0, *field)
         tree.level_cuts, tree.mixed = moved(self.level_cuts, order), moved(self.mixed, order)
         return tree
 
 
 @lru_cache(maxsize=256)
-def writer(count: int, code: str) -> Callable[..., bytes]:
-    """[flat-tree] What writes so many numbers as an array holds them, quicker than it can."""
-    return Struct(f"{count}{code}").pack
+def writer(count: int, code: str) -> Callable[..., None]:
+    """[flat-tree] What fills an array with so many numbers, quicker than its own methods do."""
+    return Struct(f"{count}{code}").pack_into
 
 
 def moved(by_place: dict[int, Entry], order: Sequence[int]) -> dict[int, Entry]:
