@@ -38,4 +38,4 @@ def places(packed: PackedTree, rows: Sequence[Row]) -> list[int]:
 
 def answers(packed: PackedTree, rows: Sequence[Row], voting: str) -> list[Answer]:
     """[linked-route] One tree's answer for each row."""
-    return held_at_leaves(packed, rows, leaf_answers(packed, voting))
+    return held_at_leaves(packed, rows, leaf_answers(packed, voting)) if rows else []

@@ -123,11 +123,8 @@ class Halver(NodeSums[Sums]):
     def opened(self, rows: Rows, run: Run, places: list[int]) -> list[Run]:
         """[bins] The rows of the bins at these places, as a run for each unbroken series."""
         track, parts, bins, _ = run
-        (column, count), ranks, wanted = (
-            self.bins(track),
-            self.prepared.ranks[track],
-            bytearray(256),
-        )
+        column, count = self.bins(track)
+        ranks, wanted = self.prepared.ranks[track], bytearray(256)
         if not (places := [place for place in places if bins[place] < count - 1]):
             return []
         for place in places:

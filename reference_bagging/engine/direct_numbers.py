@@ -25,21 +25,15 @@ class DirectNumbers:
 
     def __init__(self, screens: Screens) -> None:
         self.prepared, self.measure = screens.prepared, screens.measure
-        self.categories, tracks = screens.categories, screens.tracks
-        self.is_plain = not self.categories and screens.prepared.once(
-            "is plain", lambda: not any(track.has_gaps or track.has_tail for track in tracks)
-        )
+        self.categories = screens.categories
 
     def contenders(
         self, table: Block, rows: list[int], _: Orders, total: int, features: Sequence[int]
     ) -> list[Contender]:
         """[screen] The cuts on these features that may have the largest gain."""
-        keys, draws, mean = self.prepared.keys, total & DRAWS, self.measure.mean(total)
+        draws, mean = total & DRAWS, self.measure.mean(total)
         assert mean is not None
-        if self.is_plain:
-            lines: Lines = [(track, sorted(rows, key=keys[track])) for track in features]
-        else:
-            lines = self.varying_lines(rows, features)
+        lines = self.varying_lines(rows, features)
         passed, bar, slack = scan_numbers(table, rows, lines, draws, mean, 0.0)
         if self.categories.isdisjoint(features):
             return totalled(table, passed, bar)

@@ -13,9 +13,9 @@ from .scans import CLOSE, Contender, factors_for
 class Histogram(NodeSums[int]):
     """For one tree, each row's ladder times its draws and its y, which is rounded to a grid."""
 
-    def __init__(self, ladders: Ladders, block: Block, rows: Rows) -> None:
+    def __init__(self, ladders: Ladders, block: Block, rows: Rows, draws: int) -> None:
         super().__init__()
-        self.ladders, self.shift = ladders, sum(block.times).bit_length()
+        self.ladders, self.shift = ladders, draws.bit_length()
         y, self.lowest = block.y, block.y[rows[0]]
         span = y[rows[-1]] - self.lowest
         width = span + abs(self.lowest) * 2.0**-6 + 2.0**-400  # so that y's own rounding is small

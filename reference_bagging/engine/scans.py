@@ -40,19 +40,14 @@ def scan_numbers(
         squares += gap * gap
     slack = (mean * mean + draws * squares) * draws * 2.0**-76 + 2.0**-900
     factors = factors_for(draws, block.fewest)
-    bar, best, previous, passed = floor * CLOSE - slack, 0.0, rows[0], []
+    bar, previous, passed = floor * CLOSE - slack, rows[0], []
     for track, order in lines:
         rank, size, gap = ranks[track], 0, 0.0
         for row in order:  # judge the cut just before this row, then move past the row
             if gap * gap * factors[size] > bar and rank[ids[row]] != rank[ids[previous]]:
                 estimate = gap * gap * factors[size]
+                passed.append((estimate, track, order, row))
                 bar = estimate * CLOSE - slack
-                if bar > best:
-                    passed = [(estimate, track, order, row)]
-                else:
-                    passed.append((estimate, track, order, row))
-                if estimate > best:
-                    best = estimate
             size += times[row]
             gap += centred[row]
             previous = row

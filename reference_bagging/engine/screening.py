@@ -87,7 +87,7 @@ class Screens:
             if self.halver:
                 self.halver.kept, self.halver.few_rows = dense, max(blocks.BLOCK_ROWS, direct_rows)
                 self.node_sums.append(self.halver)
-            self.sorter.in_lists = sparse if self.halver in self.node_sums else dense + sparse
+            self.sorter.in_lists = sparse if self.halver else dense + sparse
         self.sorter.sparse = set(sparse)
         if self.m == len(prepared.features) and not prepared.second_track:
             self.sorter.in_bytes = dense
@@ -102,7 +102,7 @@ class Screens:
         is_two = prepared.table.n_classes == 2 and not self.is_entropy
         if not block.labels or (is_two and 2 * self.m >= len(prepared.features)):
             ladders = ladders_for(prepared, "Q", LANES_A_FEATURE * self.m)
-            return Histogram(ladders, block, rows) if ladders else None
+            return Histogram(ladders, block, rows, total & DRAWS) if ladders else None
         if isinstance(measure, Gini):
             most = max(measure.counts(total))
             ladders = ladders_for(prepared, "B" if most < 2**8 else "H" if most < 2**16 else "I")

@@ -75,9 +75,11 @@ class Search:
 
     def further(self, propose: Proposer, leaf: OpenLeaf) -> list[Contender]:
         """[feature-draw] The contenders of the first undrawn feature that has any."""
+        if self.turns.draws_all:
+            return []
         _, path, total, block, rows, orders = leaf
         pick = itemgetter(*itemgetter(*rows)(block.ids))
-        for feature in () if self.turns.draws_all else self.turns.undrawn(path):
+        for feature in self.turns.undrawn(path):
             ranks = pick(block.ranks[feature])
             varies = ranks.count(ranks[0]) < len(ranks)
             if varies and (found := propose(block, rows, orders, total, [feature])):

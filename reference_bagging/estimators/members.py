@@ -46,7 +46,7 @@ def fit_member(job: Job, number: int) -> Member:
     if job.prepared is not None and isinstance(job.learner, Rules):
         del sample  # on a long table it takes megabytes, and a tree needs only the bag
         tree = engine.grow(job.prepared, bag, job.learner, key_for(seed, FEATURES, number))
-        return Member(tree, unseen, engine.answers(tree, rows, job.voting) if rows else [])
+        return Member(tree, unseen, engine.answers(tree, rows, job.voting))
     drawn = Table([X[row] for row in sample], [job.table.y[row] for row in sample])
     learner_seed = key_for(seed, LEARNER, number) >> 33
     learner = fitted_copy(job.learner, drawn, job.columns, job.classes, learner_seed)
