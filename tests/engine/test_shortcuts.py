@@ -138,7 +138,7 @@ def test_rows_as_bytes(seed):
     check_through(orders.Sorter, "sorted_rows", seed, {**SEARCH, (blocks, "BLOCK_ROWS"): 8})
 
 
-def test_a_block_inherits_no_order_that_lacks_a_tail():
+def test_a_blocks_dense_order_keeps_its_tail():
     rng = random.Random(0)
     X = [[max(0.3, rng.random()), rng.random()] for _ in range(60)]
     table = Table(X, [a + b + rng.random() for a, b in X])
@@ -361,13 +361,15 @@ def test_the_smallest_of_tied_subsets_wins():
 @given(keys, st.sampled_from([0, 3]), st.sampled_from([0, 9, 253]))
 @pytest.mark.parametrize("usual", [math.nan, 0.0])
 @pytest.mark.parametrize("m", [1, 3])
-def test_sparse_columns_visit_only_their_other_rows(usual, m, seed, n_classes, block_rows):
+@pytest.mark.parametrize("short", [0, screening.SHORT_LINE])
+def test_sparse_columns_visit_only_their_other_rows(short, usual, m, seed, n_classes, block_rows):
     """[tail]"""
     rng = random.Random(seed)
     X = [[rng.random() if rng.random() < 0.15 else usual for _ in range(3)] for _ in range(50)]
     table = Table(X, [rng.randrange(3) for _ in X], n_classes)
     rules = Rules("gini" if n_classes else "squared_error", max_features=m)
     limits = {**SEARCH, (blocks, "BLOCK_ROWS"): block_rows, (ladders, "MOST_BYTES"): 0}
+    limits[screening, "SHORT_LINE"] = short
     check(Case(table, [rng.choices([0, 1, 2], k=50)], rules, seed, "", X, limits), check_growth)
 
 
