@@ -192,6 +192,10 @@ class Fit:
             return self._predictor.answers(rows)
         return [answers_of(leaves, self.voting) for leaves in self._learner_leaves(rows)]
 
+    def places(self, rows: Sequence[Row]) -> Iterator[Sequence[int]]:
+        """For each encoded row, the place of its leaf in every tree."""
+        return self._predictor.places(rows)
+
     def training_table(self, X: Any, y: Any) -> Table:
         """X and y encoded, once it is clear that they are what the model was fitted on."""
         if self.fingerprint is None:

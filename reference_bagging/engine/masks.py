@@ -1,78 +1,77 @@
-"""Many rows go down a tree together, as the bits of one integer."""
+"""Sets of a batch's rows as integers. In such a *mask*, row i is the bit 2^i."""
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from itertools import accumulate
-from math import isnan
-from operator import itemgetter, or_
-from struct import unpack
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from itertools import repeat
+from math import inf, isnan, nextafter
+from operator import and_, or_, xor
+from struct import pack, unpack
 
 from ..core.cuts import LevelCut
-from ..core.table import Row
-from .packed import LEAF, PackedTree
+
+# For `translate`: the digit 1 for each byte whose bit b is clear, and otherwise the digit 0.
+IS_CLEAR = [(b"1" * 2**bit + b"0" * 2**bit) * 2 ** (7 - bit) for bit in range(8)]
 
 
-class Batch:
-    """Some rows. A set of them is a *mask*, in which row i is the bit 2^i."""
+def not_above(values: list[float], thresholds: list[float]) -> list[int]:
+    """[row-masks] For each of some rising thresholds, the rows not above it. No gap is above."""
+    keys = pack(f"<{len(values)}I", *map(bisect_left, repeat(thresholds), reversed(values)))
+    masks = [(1 << len(values)) - 1]
+    for bit in range(len(thresholds).bit_length()):
+        clear = repeat(int(keys[bit // 8 :: 4].translate(IS_CLEAR[bit % 8]), 2))
+        masks = [*map(and_, masks, clear), *map(or_, masks[: len(thresholds) - len(masks)], clear)]
+    return masks
 
-    def __init__(self, rows: Sequence[Row]) -> None:
-        self.rows = rows
-        self.bits = [1 << number for number in range(len(rows))]
-        self.everything = (1 << len(rows)) - 1
-        self.columns: dict[int, tuple[list[float], list[int], int]] = {}
 
-    def column(self, feature: int) -> tuple[list[float], list[int], int]:
-        """A feature's sorted values, the mask of each first part of them, and that of its gaps."""
-        values = list(map(itemgetter(feature), self.rows))
-        order = list(range(len(values)))
+class Column:
+    """One feature of a batch, ready for cuts that have these thresholds or levels."""
+
+    def __init__(self, values: list[float], thresholds: list[float], levels: set[int]) -> None:
+        self.not_above = masks = dict(zip(thresholds, not_above(values, thresholds)))
+        self.by_level = {level: masks[level] ^ masks[just_under(level)] for level in levels}
+        self.gaps = 0
         if isnan(sum(values)):
-            order = [row for row in order if not isnan(values[row])]
-        order.sort(key=values.__getitem__)
-        firsts = list(accumulate([self.bits[row] for row in order], or_, initial=0))
-        self.columns[feature] = [values[row] for row in order], firsts, self.everything ^ firsts[-1]
-        return self.columns[feature]
+            self.gaps = int("".join(["0" if x == x else "1" for x in reversed(values)]), 2)
+        self.present = (1 << len(values)) - 1 ^ self.gaps
+
+    def sent_left(self, cut: float | LevelCut, missing_left: int) -> int:
+        """[row-masks] The rows that a cut would send left."""
+        if isinstance(cut, float):
+            mask = self.not_above[cut]
+            return mask ^ self.gaps if self.gaps and not missing_left else mask
+        odd = cut.right_levels - cut.left_levels if cut.unseen_left else cut.left_levels
+        usual = (self.present if cut.unseen_left else 0) | (self.gaps if missing_left else 0)
+        return reduce(xor, map(self.by_level.__getitem__, odd), usual)
 
 
-def left_of_levels(cut: LevelCut, values: list[float], firsts: list[int]) -> int:
-    """[row-masks] The rows that have a value, and that a cut on a category sends left."""
-    mask = firsts[-1] if cut.unseen_left else 0
-    for level in cut.right_levels - cut.left_levels if cut.unseen_left else cut.left_levels:
-        mask ^= firsts[bisect_left(values, level)] ^ firsts[bisect_right(values, level)]
-    return mask
+def just_under(level: int) -> float:
+    """[row-masks] The threshold that parts a level from everything below it."""
+    return nextafter(level, -inf)
 
 
-def leaves_reached(packed: PackedTree, batch: Batch) -> tuple[list[int], Sequence[int]]:
-    """[row-masks] The places of some leaves, and for each row which of those it reaches."""
-    tests, numbers, lefts, rights = packed.tests, packed.numbers, packed.lefts, packed.rights
-    columns, level_cuts = batch.columns, packed.level_cuts
-    leaves: list[int] = []
-    planes, unsettled = [0] * 32, batch.everything
-    waiting = [(0, unsettled)]
-    while waiting:
-        place, mask = waiting.pop()
-        while (test := tests[place]) != LEAF:
-            values, firsts, gaps = columns.get(test >> 1) or batch.column(test >> 1)
-            if place in level_cuts:
-                left = left_of_levels(level_cuts[place], values, firsts)
-            else:
-                left = firsts[bisect_right(values, numbers[place])]
-            left = mask & (left | gaps if gaps and test & 1 else left)
-            if not left:
-                place = rights[place]
-                continue
-            if left != mask:
-                waiting.append((rights[place], mask ^ left))
-            place, mask = lefts[place], left
-        if count := len(leaves):  # from one Gray code to the next, only this bit changes
-            planes[(count & -count).bit_length() - 1] ^= unsettled
-        unsettled ^= mask
-        leaves.append(place)
-    depth = (len(leaves) - 1).bit_length()
-    for bit in reversed(range(depth - 1)):  # from Gray codes to plain numbers
-        planes[bit] ^= planes[bit + 1]
-    return leaves, numbers_of(planes[:depth], len(batch.rows))
+def needs_of(cuts: Iterable[float | LevelCut]) -> tuple[list[float], set[int]]:
+    """[row-masks] The thresholds and the levels that a Column needs for these cuts."""
+    thresholds: set[float] = set()
+    levels: set[int] = set()
+    for cut in cuts:
+        if isinstance(cut, float):
+            thresholds.add(cut)
+        else:
+            levels.update(cut.left_levels, cut.right_levels)
+    return sorted(thresholds.union(map(float, levels), map(just_under, levels))), levels
+
+
+def planes_of(masks: list[int]) -> list[int]:
+    """[row-masks] For each b, the union of the masks whose places in the list have bit b set."""
+    planes = []
+    while len(masks) > 1:
+        odd = masks[1::2]
+        planes.append(reduce(or_, odd))
+        masks = list(map(or_, masks[::2], [*odd, 0]))
+    return planes
 
 
 def numbers_of(planes: list[int], count: int) -> Sequence[int]:

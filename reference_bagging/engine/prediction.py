@@ -4,24 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import chain, repeat
-from math import inf, isqrt, lcm
-from operator import itemgetter
+from itertools import chain
+from math import lcm
 from typing import Any
 
 from ..core.table import Row
-from .masks import Batch, leaves_reached
 from .packed import LEAF, PackedTree, Parts
+from .routing import Router
 from .sums import as_integers
-from .walking import Linked, answers_of_rows, answers_of_trees, linked, readable
 
 Answer = Any  # by the voting: "mean", a number; "hard", a class; "soft", a count for each class
 
-FEWEST_IN_BATCH = 32  # so many rows go through one tree at a time, which stays in the cache
-MOST_IN_BATCH = 4096
-MOST_MASK_BITS = 2**28
-ROWS_A_NODE = 3  # masks cost a few operations for each node, which takes so many rows to repay,
-TREES_A_FEATURE = 3  # and a sort for each feature, which takes so many trees
 MOST_VOTE_BITS = 2**12
 
 
@@ -84,48 +77,6 @@ class WholeVotes:
         return votes
 
 
-class Router:
-    """Finds what each row's leaf holds in every tree, by masks or by links as the batch suits."""
-
-    def __init__(
-        self, trees: Sequence[PackedTree], n_features: int, held: Sequence[Sequence[Any]]
-    ) -> None:
-        self.trees, self.held = trees, held
-        self.links: dict[int, list[Linked]] = {}  # by where a row's copy starts
-        self.batch_size = min(MOST_IN_BATCH, isqrt(MOST_MASK_BITS // n_features) + 1)
-        size = sum(len(packed.tests) for packed in trees) / len(trees)
-        if any(packed.level_cuts for packed in trees):  # which are slow for a row on its own
-            size /= 2
-        masks_pay = len(trees) >= TREES_A_FEATURE * n_features
-        self.fewest_for_masks = max(FEWEST_IN_BATCH, ROWS_A_NODE * size) if masks_pay else inf
-
-    def roots(self, copy_at: int) -> list[Linked]:
-        if copy_at not in self.links:
-            self.links[copy_at] = list(map(linked, self.trees, repeat(copy_at), self.held))
-        return self.links[copy_at]
-
-    def reached(self, rows: Sequence[Row]) -> Iterator[Sequence[Any]]:
-        for start in range(0, len(rows), self.batch_size):
-            some = rows[start : start + self.batch_size]
-            if len(some) >= self.fewest_for_masks:
-                yield from self.by_masks(Batch(some))
-                continue
-            some, copy_at = readable(some)
-            roots = self.roots(copy_at)
-            if len(some) >= FEWEST_IN_BATCH:
-                yield from zip(*[answers_of_rows(root, some) for root in roots])
-            else:
-                for row in some:
-                    yield answers_of_trees(roots, row)
-
-    def by_masks(self, batch: Batch) -> Iterator[Sequence[Any]]:
-        found = []
-        for packed, each in zip(self.trees, self.held):
-            leaves, numbers = leaves_reached(packed, batch)
-            found.append(itemgetter(*numbers)([each[place] for place in leaves]))
-        return zip(*found)
-
-
 class Predictor:
     """A forest made ready to answer. It is not pickled."""
 
@@ -149,6 +100,15 @@ class Predictor:
     def votes(self) -> tuple[Router, WholeVotes]:
         votes = WholeVotes(self.trees, self.n_classes, self.voting)
         return Router(self.trees, self.n_features, votes.terms), votes
+
+    @cached_property
+    def numbered(self) -> Router:
+        held = [range(len(packed.tests)) for packed in self.trees]
+        return Router(self.trees, self.n_features, held)
+
+    def places(self, rows: Sequence[Row]) -> Iterator[Sequence[int]]:
+        """For each row, the place of its leaf in every tree."""
+        return self.numbered.reached(rows)
 
     def answers(self, rows: Sequence[Row]) -> list[list[Answer]]:
         """For each row, every tree's answer."""

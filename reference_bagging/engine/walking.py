@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 from math import inf, isnan
 from typing import Any
 
@@ -40,8 +41,8 @@ def readable(rows: Sequence[Row]) -> tuple[Sequence[Row], int]:
     ], len(rows[0])
 
 
-def linked(packed: PackedTree, copy_at: int, answers: Sequence[Any]) -> Linked:
-    """[linked-route] The root, holding its children themselves. A leaf holds its answer."""
+def linked(packed: PackedTree, copy_at: int, answers: Sequence[Any]) -> list[Linked]:
+    """[linked-route] Each node, holding its children themselves. A leaf holds its answer."""
     tests, lefts, rights = packed.tests, packed.lefts, packed.rights
     numbers, level_cuts = packed.numbers, packed.level_cuts
     links: list[Any] = [None] * len(tests)
@@ -61,8 +62,7 @@ def linked(packed: PackedTree, copy_at: int, answers: Sequence[Any]) -> Linked:
             links[place] = (test >> 1) + copy_at, odd_levels(level_cuts[place]), left, right
         else:
             links[place] = (test >> 1) + copy_at * (test & 1), numbers[place], left, right
-    root: Linked = links[0]
-    return root
+    return links
 
 
 def answers_of_trees(roots: Iterable[Linked], row: Row) -> list[Any]:
@@ -75,11 +75,10 @@ def answers_of_trees(roots: Iterable[Linked], row: Row) -> list[Any]:
     return found
 
 
-def answers_of_rows(root: Linked, rows: Iterable[Row]) -> list[Any]:
-    """[linked-route] One tree's answer for each readable row."""
+def answers_of_rows(starts: Iterable[Linked], rows: Iterable[Row]) -> list[Any]:
+    """[linked-route] One tree's answer for each readable row, from where that row starts."""
     found = []
-    for row in rows:
-        at, value, left, right = root
+    for (at, value, left, right), row in zip(starts, rows):
         while left is not None:
             at, value, left, right = left if row[at] <= value else right
         found.append(value)
@@ -89,7 +88,7 @@ def answers_of_rows(root: Linked, rows: Iterable[Row]) -> list[Any]:
 def held_at_leaves(packed: PackedTree, rows: Sequence[Row], held: Sequence[Any]) -> list[Any]:
     """[linked-route] For each row, the entry of `held` at the place of its leaf."""
     rows, copy_at = readable(rows)
-    return answers_of_rows(linked(packed, copy_at, held), rows) if rows else []
+    return answers_of_rows(repeat(linked(packed, copy_at, held)[0]), rows) if rows else []
 
 
 def permuted_answers(
@@ -105,7 +104,7 @@ def permuted_answers(
         return [], changes
     n_features, values = len(rows[0]), []
     rows, copy_at = readable(rows)
-    root = linked(packed, copy_at, packed.values())
+    root = linked(packed, copy_at, packed.values())[0]
     groups_at: list[list[Any]] = [[] for _ in range(n_features + copy_at)]
     for group, order, changed in zip(groups, donors, changes):
         places = {*group, *[feature + copy_at for feature in group]}

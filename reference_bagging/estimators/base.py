@@ -11,7 +11,6 @@ from ..analysis.permutation import PermutationImportance
 from ..core.aggregation import shares
 from ..core.rules import Rules
 from ..core.tree import Tree
-from ..engine import api as engine
 from ..errors import NotAvailableError
 from ..record import Fit
 from ..tables.columns import Columns
@@ -132,9 +131,8 @@ class Model(Parameters):
 
     def apply(self, X: Any) -> Any:
         """For each row, the place of the leaf that it reaches in each of `trees_`."""
-        rows, trees = self.fit_.columns.encode(X), self.fit_.packed_trees
-        places = list(map(list, zip(*[engine.places(tree, rows) for tree in trees])))
-        return results.integers(places, results.wants_arrays(X), len(trees))
+        places = list(map(list, self.fit_.places(self.fit_.columns.encode(X))))
+        return results.integers(places, results.wants_arrays(X), len(self.fit_.members))
 
     def partial_dependence(self, X: Any, feature: Any, values: Any = None) -> readings.Dependence:
         """The mean prediction for the rows X when one feature is set to each of some values.

@@ -54,15 +54,15 @@ class QuantileReader:
     def __init__(self, fit: Fit, training: Table, quantiles: Any) -> None:
         asked = [quantiles] if isinstance(quantiles, (int, float)) else quantiles
         self.levels = [decimal_share("each quantile", q) for q in as_list(asked, "quantiles")]
-        self.trees, self.contents = fit.packed_trees, []
-        for member, tree in enumerate(self.trees):
+        self.fit, self.contents = fit, []
+        for member, tree in enumerate(fit.packed_trees):
             leaves = engine.places(tree, training.X)
             self.contents.append(spans.leaf_contents(leaves, fit.bags.bag(member), training.y))
 
     def quantiles(self, rows: Sequence[Row]) -> list[list[float]]:
         """For each encoded row, its target's quantiles."""
         found = []
-        for leaves in zip(*[engine.places(tree, rows) for tree in self.trees]):
+        for leaves in self.fit.places(rows):
             try:
                 reached = [contents[leaf] for contents, leaf in zip(self.contents, leaves)]
             except KeyError:

@@ -22,6 +22,7 @@ from reference_bagging.engine import (
     ladders,
     orders,
     prediction,
+    routing,
     scans,
     screening,
     tracks,
@@ -51,13 +52,16 @@ LIMITS = {
     (bins, "MOST_BINS"): [2, 4],
     (bins, "FEWEST_TO_SHARE"): [0, 1],
     (tracks, "LONG_TABLE"): [0],
-    (prediction, "ROWS_A_NODE"): [0],
-    (prediction, "TREES_A_FEATURE"): [0],
+    (routing, "ROWS_A_BRANCH"): [0],
+    (routing, "TREES_A_FEATURE"): [0],
+    (routing, "MOST_BRANCHES"): [0, 3],
+    (routing, "TOP_BRANCHES"): [0, 1, 2],
     (bins, "ROWS_A_STEP"): [0.01, 2, 99],
     (draws, "MOST_LANES"): [2],
     (growth, "IDEAL_ROWS"): [0, 30],
-    (prediction, "FEWEST_IN_BATCH"): [2],
-    (prediction, "MOST_IN_BATCH"): [5],
+    (routing, "FEWEST_IN_BATCH"): [3],
+    (routing, "MOST_LINKED"): [5],
+    (routing, "MOST_MASKED"): [5],
     (prediction, "MOST_VOTE_BITS"): [0],
     (scans, "LISTED_TERMS"): [0],
     (screening, "FEWEST_LANES"): [0, 0, 10**6],
@@ -188,7 +192,9 @@ def check_prediction(case, trees):
     answers = [[each.counts if voting == "soft" else each.value for each in row] for row in leaves]
     same(predictor.answers(rows), answers)
     same(api.answers(packed[0], rows, voting), [row[0] for row in answers])
-    same(api.places(packed[0], rows), [tree.path_of(trees[0], row)[-1] for row in rows])
+    places = [[tree.path_of(nodes, row)[-1] for nodes in trees] for row in rows]
+    same(list(map(list, predictor.places(rows))), places)
+    same(api.places(packed[0], rows), [row[0] for row in places])
     same(predictor.predict(rows), [aggregation.aggregate(row, voting) for row in leaves])
     if voting != "mean":
         shares = [aggregation.shares(aggregation.support(row, voting)) for row in leaves]

@@ -33,9 +33,11 @@ from reference_bagging.engine import (
     ladders,
     lanes,
     level_screen,
+    masks,
     number_ladders,
     orders,
     prediction,
+    routing,
     scans,
     screening,
     small,
@@ -60,7 +62,7 @@ few = settings(max_examples=12)
 NO_IDEAL = {(growth, "IDEAL_ROWS"): 0}
 SEARCH = {**NO_IDEAL, (direct_classes, "MOST_VISITS"): 0, (direct_numbers, "MOST_ROWS"): 0}
 LADDERS = {**SEARCH, (ladders, "FEWEST_TRACKS"): 1}
-MASKS = {(prediction, "ROWS_A_NODE"): 0, (prediction, "TREES_A_FEATURE"): 0}
+MASKS = {(routing, "ROWS_A_BRANCH"): 0, (routing, "TREES_A_FEATURE"): 0}
 NO_BLOCKS = {**SEARCH, (blocks, "BLOCK_ROWS"): 0}
 
 
@@ -414,16 +416,27 @@ def test_packing_loses_nothing(seed):
 @given(keys, st.sampled_from([0, 2**12]), st.sampled_from([2, 99]))
 def test_links_and_whole_answers(seed, vote_bits, batch):
     """[linked-route] [whole-leaves] [vote-lanes]"""
-    limits = {(prediction, "MOST_VOTE_BITS"): vote_bits, (prediction, "FEWEST_IN_BATCH"): batch}
-    check_through(prediction, "linked", seed, limits, check_prediction)
+    limits = {(prediction, "MOST_VOTE_BITS"): vote_bits, (routing, "FEWEST_IN_BATCH"): batch}
+    check_through(routing, "linked", seed, limits, check_prediction)
 
 
 @few
 @given(keys)
-def test_masks_reach_the_same_leaves(seed):
+@pytest.mark.parametrize("top", [None, 2])
+def test_masks_reach_the_same_leaves(top, seed):
     """[row-masks]"""
-    limits = {(prediction, "FEWEST_IN_BATCH"): 2, (prediction, "MOST_IN_BATCH"): 17, **MASKS}
-    check_through(prediction, "leaves_reached", seed, limits, check_prediction)
+    limits = {(routing, "FEWEST_IN_BATCH"): 2, (routing, "MOST_MASKED"): 17, **MASKS}
+    if top:
+        limits |= {(routing, "MOST_BRANCHES"): top, (routing, "TOP_BRANCHES"): top}
+    check_through(routing.Router, "by_masks", seed, limits, check_prediction)
+
+
+@given(st.lists(st.floats(), min_size=1), st.integers(0, 600))
+def test_masks_of_many_thresholds_at_once(values, count):
+    """[row-masks]"""
+    thresholds = sorted({*map(float, range(-count, count, 2)), *filter(math.isfinite, values)})
+    expected = [sum(2**row for row, x in enumerate(values) if not x > t) for t in thresholds]
+    assert masks.not_above(values, thresholds)[: len(thresholds)] == expected
 
 
 def test_votes_stay_whole_past_the_range_of_doubles():
