@@ -69,9 +69,10 @@ def plain(cell: Any) -> Any:
 
 def python_values(array: Any) -> Any:
     """What `tolist` gives, except that NumPy's finest times stay times rather than integers."""
-    if getattr(getattr(array, "dtype", None), "kind", None) == "M" and not hasattr(array, "index"):
+    kind = getattr(getattr(array, "dtype", None), "kind", None)
+    if kind in ("M", "m") and not hasattr(array, "index"):  # a moment or a duration
         with suppress(TypeError):  # pandas' own arrays refuse to lose a time zone, and need no help
-            array = array.astype("datetime64[us]")
+            array = array.astype(f"{kind}8[us]")
     return array.tolist()
 
 

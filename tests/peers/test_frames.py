@@ -108,6 +108,14 @@ def test_names_of_any_type_are_matched_and_default_numbers_are_no_names():
     assert json.dumps([entry["name"] for entry in columns_to_json(names)]) == '["a", 2]'
 
 
+@pytest.mark.parametrize("unit", ["Y", "s", "ns", "ps"])
+def test_a_duration_is_not_taken_for_a_number_in_any_unit(unit):
+    durations = np.array([[1], [5]], f"timedelta64[{unit}]")
+    for X in (durations, list(map(list, durations))):
+        with pytest.raises(InputError, match=r"X\[0\]\[0\]: .* is a timedelta"):
+            training_table(X)
+
+
 def test_numpy_arrays_and_scalars():
     for dtype in (float, np.float32, int, object, str):
         columns, rows = training_table(np.array([[1, 2], [3, 4]], dtype))
