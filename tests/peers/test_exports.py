@@ -218,6 +218,7 @@ def test_numpy_and_pandas_cells_are_read_as_the_library_reads_them(tmp_path):
     numbers = [np.float16, np.float32, np.float64, np.longdouble, np.int8, np.uint64, np.bool_]
     cells = [kind(x) for kind in numbers for x in (0, 0.1, 3, 4.5)]
     cells += [np.datetime64(moment, unit) for unit in ("M", "D", "s", "ns")]
+    cells += [np.timedelta64(4, unit) for unit in ("s", "ns")]
     cells += [np.float32("nan"), np.float32("inf"), np.datetime64("NaT", "s"), np.array(4.5)]
     cells += [np.str_("red"), np.str_("4"), np.int64(2**53 + 1), np.ma.masked, np.complex64(1)]
     cells += [pd.NA, pd.NaT, pd.Interval(0, 1), pd.Timestamp(moment)]
