@@ -5,9 +5,11 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from itertools import islice, takewhile
 from math import floor, isinf, nan
 from reprlib import repr as brief
 from typing import Any
@@ -20,6 +22,7 @@ from .objects import doubles, float_rows, is_doubles, rows_of
 
 KINDS = "number", "boolean", "date", "ordered", "category"
 NUMERIC, LEVELLED = KINDS[:2], KINDS[3:]
+FEWEST_BY_COLUMN, ROWS_AT_ONCE = 16, 512  # so many rows are quickest to encode a column at a time
 REMEDIES = {
     "categorical": " (if these are labels, name the column in categorical=)",
     "decimal": "; convert the text to numbers, or use read_csv with decimal=",
@@ -55,6 +58,18 @@ class Column:
             return self.codes.get(value, -0.5)
         code = self.find(value)
         return self._unseen(value) if code is None else code
+
+    def encode_all(self, cells: Sequence[Any]) -> list[float]:
+        """The same for many cells. Each different text is read once."""
+        kinds = set(map(type, cells))
+        if kinds <= {str, type(None)}:
+            known = {cell: self.encode(cell) for cell in set(cells)}
+            return list(map(known.__getitem__, cells))
+        if self.kind in NUMERIC:
+            filled = [nan if x is None else x for x in cells] if type(None) in kinds else cells
+            if numbers := doubles(filled):
+                return numbers
+        return list(map(self.encode, cells))
 
     def decode(self, x: float) -> Any:
         """A cell that encodes as x. A level that is missing or was never seen is None."""
@@ -224,15 +239,27 @@ class Columns:
 
     def encode_rows(self, rows: Iterable[Sequence[Any]]) -> list[list[float]]:
         """Rows of doubles from rows of cells that are already in order."""
-        encoded, width, numeric = [], len(self.columns), self._numeric
-        for place, row in enumerate(rows):
-            if len(row) != width:
-                raise InputError(f"X[{place}] has {len(row)} values, but {width} are expected")
-            if numeric and type(row) is list and is_doubles(row):
-                encoded.append(row)  # shared, not copied: nothing of ours changes a row
-            else:
-                encoded.append((numeric and doubles(row)) or self._encode_row(row, place))
+        encoded: list[list[float]] = []
+        rows, width = iter(rows), len(self.columns)
+        while some := list(islice(rows, ROWS_AT_ONCE)):
+            for place, row in enumerate(some, len(encoded)):
+                if len(row) != width:
+                    problem = f"has {len(row)} values, but {width} are expected"
+                    raise InputError(f"X[{place}] {problem}")
+            encoded += self._encode_some(some, len(encoded))
         return encoded
+
+    def _encode_some(self, rows: list[Any], start: int) -> Iterable[Any]:
+        if self._numeric:  # a row of doubles is shared, not copied: nothing of ours changes a row
+            quick = list(
+                takewhile(bool, (row if is_doubles(row) else doubles(row) for row in rows))
+            )
+            if len(quick) == len(rows):
+                return quick
+        if len(rows) >= FEWEST_BY_COLUMN:
+            with suppress(CellError):  # row by row, the first bad cell is found and named
+                return map(list, zip(*map(Column.encode_all, self.columns, zip(*rows))))
+        return [self._encode_row(row, place) for place, row in enumerate(rows, start)]
 
     def _encode_row(self, row: Sequence[Any], place: int) -> list[float]:
         encoded: list[float] = []

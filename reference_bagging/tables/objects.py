@@ -18,8 +18,8 @@ PLAIN_NUMBERS = frozenset([float, int, bool])
 
 def finite_numbers(cells: Sequence[Any]) -> list[float] | None:
     """The cells as doubles, if every one is a finite number."""
-    if type(cells) is list and is_doubles(cells):
-        return cells.copy()  # shares the numbers, which in a long column take megabytes
+    if is_doubles(cells):
+        return list(cells)  # shares the numbers, which in a long column take megabytes
     numbers = doubles(cells)
     return numbers if numbers is not None and all(map(isfinite, numbers)) else None
 
@@ -30,7 +30,7 @@ def doubles(cells: Sequence[Any]) -> list[float] | None:
     if not kinds <= PLAIN_NUMBERS and any(map(only_acts_as_a_number, kinds)):
         return None
     try:
-        numbers = array("d", cells).tolist()
+        numbers = list(map(float, cells)) if kinds <= PLAIN_NUMBERS else array("d", cells).tolist()
     except (TypeError, OverflowError, ValueError):
         return None
     return numbers if isfinite(sum(numbers)) or not (inf in numbers or -inf in numbers) else None
@@ -41,9 +41,9 @@ def only_acts_as_a_number(kind: type) -> bool:
     return kind.__name__.startswith(("datetime64", "timedelta64", "complex", "clongdouble"))
 
 
-def is_doubles(row: list[Any]) -> bool:
-    """Whether a row already holds nothing but finite doubles."""
-    return countOf(map(type, row), float) == len(row) and isfinite(sum(row))
+def is_doubles(row: Sequence[Any]) -> bool:
+    """Whether a row is already a list of nothing but finite doubles."""
+    return type(row) is list and countOf(map(type, row), float) == len(row) and isfinite(sum(row))
 
 
 def float_rows(X: Any, width: int) -> list[list[float]] | None:

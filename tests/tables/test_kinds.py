@@ -243,3 +243,34 @@ def test_python_objects_need_no_csv_reader():
     modules = ", ".join(f"reference_bagging.tables.{name}" for name in ("training", "targets"))
     code = f"import sys, {modules}; print('csv' in sys.modules)"
     assert run(sys.executable, "-S", "-c", code).stdout == "False\n"
+
+
+CELLS_BY_KIND = [
+    [1, 2.5, None, float("nan"), True, -0.0],
+    [1, "2.5", "NA", None],
+    ["red", "blue", None, ""],
+    [True, False, None],
+    ["2020-01-02", "2021-03-04", None],
+]
+
+
+def mixed_rows(count):
+    return [[cells[row % len(cells)] for cells in CELLS_BY_KIND] for row in range(count)]
+
+
+def test_many_rows_are_encoded_as_each_would_be_alone():
+    X = mixed_rows(1100)
+    columns, rows = training_table(X)
+    assert repr(rows) == repr([columns.encode([row])[0] for row in X])
+
+
+@pytest.mark.parametrize("cell", [float("inf"), 10**400, "many", [1]])
+def test_the_first_bad_cell_among_many_rows_is_named(cell):
+    X = mixed_rows(1100)
+    columns, _ = training_table(X)
+    X[700][1] = X[701][0] = cell
+    with pytest.raises(InputError, match=r"X\[700\]\[1\]"):
+        columns.encode(X)
+    X[700][1] = 1
+    with pytest.raises(InputError, match=r"X\[701\]\[0\]"):
+        columns.encode(X)
