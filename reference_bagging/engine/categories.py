@@ -2,31 +2,34 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations, compress
+from itertools import combinations, compress, count
 from operator import add, mul
+from typing import Any, Union
 
 from ..core.levels import FEW_LEVELS
 from .blocks import Block, Rows
-from .class_ladders import leading_counts
-from .measures import DRAWS, LANE, Entropy, Gini, Measure
+from .bounds import classes_judge
+from .measures import DRAWS, LANE, Gini, Measure, has_two_classes
 from .scans import Contender
 from .tracks import Prepared, Track
 
 FEWEST_TO_DOUBLE = 5  # the subsets of fewer levels are quicker to judge one by one
-FEWEST_TO_SCREEN = 12  # fewer cuts are as quick to judge exactly
+LISTED_LEVELS = 64  # a list of more would cost a small node more than a dict does
+
+ByLevel = Union[list[int], dict[int, int]]  # a total for each level's rank
 
 # The total that a cut sends left, and its levels: the first so many of a list of ranks.
 LevelSet = tuple[int, Sequence[int], int]
 
 
 def best_subsets(
-    levels: list[int], by_level: dict[int, int], measure: Gini, fewest: float
+    levels: list[int], by_level: ByLevel, measure: Gini, fewest: float
 ) -> Iterator[LevelSet]:
     """[subset-sums] Of the allowed subsets that leave the last level out, those that may win."""
-    total = sum(by_level.values())
+    total = sum(map(by_level.__getitem__, levels))
     counts, draws = measure.counts(total), total & DRAWS
     present = list(filter(None, counts))
     gaps: list[list[int]] = []
@@ -54,24 +57,12 @@ def best_subsets(
 
 
 def level_sets(
-    track: Track, by_level: dict[int, int], measure: Measure, fewest: float
+    levels: list[int], by_level: ByLevel, total: int, measure: Gini, fewest: float, n_present: int
 ) -> Iterator[LevelSet]:
-    """[level-cuts] core.levels.left_level_sets, less some that cannot win."""
-    levels, n_present = sorted(by_level), len(by_level)
-    if track.has_gaps and levels[-1] == track.ranks[-1]:
-        levels.insert(0, levels.pop())
-        n_present -= 1
-    if not isinstance(measure, Gini):
-        means = {j: (each >> LANE << 2 * LANE) // (each & DRAWS) for j, each in by_level.items()}
-        yield from first_parts(sorted(levels, key=means.__getitem__), by_level)
-        return
-    counts = measure.counts(sum(by_level.values()))
-    shifts = [LANE * (label + 1) for label, count in enumerate(counts) if count]
-    if len(shifts) <= 2 or n_present > FEW_LEVELS:
-        for shift in shifts if len(shifts) > 2 else shifts[-1:]:
-            # Unequal shares of under 2^26 draws are unequal doubles too.
-            shares = {j: (each >> shift & DRAWS) / (each & DRAWS) for j, each in by_level.items()}
-            yield from first_parts(sorted(levels, key=shares.__getitem__), by_level)
+    """[level-cuts] core.levels.left_level_sets for over two classes, less some that cannot win."""
+    if n_present > FEW_LEVELS:
+        for shift in compress(count(LANE, LANE), measure.counts(total)):
+            yield from first_parts(by_share(levels, by_level, shift), by_level)
     elif n_present >= FEWEST_TO_DOUBLE and type(measure) is Gini:
         yield from best_subsets(levels, by_level, measure, fewest)
     else:
@@ -80,7 +71,18 @@ def level_sets(
                 yield sum(map(by_level.__getitem__, chosen)), chosen, size
 
 
-def first_parts(order: list[int], by_level: dict[int, int]) -> list[LevelSet]:
+def by_share(levels: list[int], by_level: ByLevel, shift: int) -> list[int]:
+    """[level-cuts] The levels by the share of the class that is counted at this shift."""
+    # Unequal shares of under 2^26 draws are unequal doubles too.
+    return sorted(levels, key=lambda j: (by_level[j] >> shift & DRAWS) / (by_level[j] & DRAWS))
+
+
+def by_mean(levels: list[int], by_level: ByLevel) -> list[int]:
+    """[level-cuts] The levels by their mean of y."""
+    return sorted(levels, key=lambda j: (by_level[j] >> LANE << 2 * LANE) // (by_level[j] & DRAWS))
+
+
+def first_parts(order: list[int], by_level: ByLevel) -> list[LevelSet]:
     """[level-cuts] Each first part of an order of levels."""
     found: list[LevelSet] = []
     part = 0
@@ -90,38 +92,53 @@ def first_parts(order: list[int], by_level: dict[int, int]) -> list[LevelSet]:
     return found
 
 
+def level_totals(block: Block, rows: Rows, track: Track) -> tuple[list[int], ByLevel]:
+    """[packed-totals] The levels that some rows have, in order, and the total of each."""
+    ranks, ids, totals, n_levels = track.ranks, block.ids, block.totals, len(track.values)
+    is_short = n_levels <= LISTED_LEVELS
+    by_level: Any = [0] * n_levels if is_short else defaultdict(int)
+    for row in rows:
+        by_level[ranks[ids[row]]] += totals[row]
+    return [*compress(range(n_levels), by_level)] if is_short else sorted(by_level), by_level
+
+
 def level_contenders(
     block: Block, rows: Rows, track: Track, total: int, measure: Measure
 ) -> list[Contender]:
     """[level-cuts] The allowed cuts on a category, less some that cannot win."""
-    ranks, ids, totals, fewest = track.ranks, block.ids, block.totals, block.fewest
-    most = (total & DRAWS) - fewest
-    by_level: dict[int, int] = {}
-    for row in rows:
-        level = ranks[ids[row]]
-        by_level[level] = by_level.get(level, 0) + totals[row]
-    if len(by_level) < 2:
+    levels, by_level = level_totals(block, rows, track)
+    if (n_present := len(levels)) < 2:
         return []
-    found: list[Contender] = [
+    if track.has_gaps and levels[-1] == track.ranks[-1]:
+        levels.insert(0, levels.pop())
+        n_present -= 1
+    fewest, labels = block.fewest, block.labels
+    sets: Iterable[LevelSet]
+    if not isinstance(measure, Gini):
+        sets = first_parts(by_mean(levels, by_level), by_level)
+    elif measure.n_classes == 2 or has_two_classes(total, labels[rows[0]], labels[rows[-1]]):
+        sets = first_parts(by_share(levels, by_level, LANE * (labels[rows[-1]] + 1)), by_level)
+    else:
+        sets = level_sets(levels, by_level, total, measure, fewest, n_present)
+        if type(measure) is not Gini or n_present > FEW_LEVELS:
+            sets = leading(list(sets), total, measure, fewest)
+    most = (total & DRAWS) - fewest
+    return [
         (part, track.feature, order, size, None)
-        for part, order, size in level_sets(track, by_level, measure, fewest)
-        if fewest <= part & DRAWS <= most
+        for part, order, size in sets
+        if fewest == 1.0 or fewest <= part & DRAWS <= most
     ]
-    if len(found) >= FEWEST_TO_SCREEN and isinstance(measure, Gini) and measure.mean(total) is None:
-        return leading(found, total, measure)
-    return found
 
 
-def leading(found: list[Contender], total: int, measure: Gini) -> list[Contender]:
-    """[class-ladders] Of some allowed cuts, those whose class counts may gain the most."""
-    counts = measure.counts(total)
-    before = {
-        part: tuple(compress(measure.counts(part), counts)) for part in {each[0] for each in found}
-    }
-    present, is_entropy = tuple(filter(None, counts)), isinstance(measure, Entropy)
-    best = set(leading_counts(set(before.values()), present, 1.0, is_entropy))
-    parts = {part for part, each in before.items() if each in best}
-    return [each for each in found if each[0] in parts]
+def leading(sets: list[LevelSet], total: int, measure: Gini, fewest: float) -> list[LevelSet]:
+    """[stretch-bound] Of some cuts, the allowed ones whose estimates are near the best."""
+    sides, _, slack = classes_judge(measure, total)
+    most = (total & DRAWS) - fewest
+    parts = [part for part in {each[0] for each in sets} if fewest <= part & DRAWS <= most]
+    impurities = list(map(sum, map(sides, parts)))
+    bar = min(impurities, default=0.0) + slack
+    best = {part for part, impurity in zip(parts, impurities) if impurity <= bar}
+    return [each for each in sets if each[0] in best]
 
 
 def safe_categories(prepared: Prepared, rows: list[int]) -> frozenset[int]:

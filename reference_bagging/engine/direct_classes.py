@@ -8,7 +8,7 @@ from operator import mul
 
 from .blocks import Block
 from .categories import level_contenders
-from .measures import DRAWS, LANE, Gini
+from .measures import DRAWS, LANE, Gini, has_two_classes
 from .orders import Orders
 from .scans import Contender, Estimate, totalled
 from .screening import Screens
@@ -32,12 +32,11 @@ def most_rows(n_classes: int, turns: Turns, draws_a_row: float) -> int:
 class TwoClasses:
     """A node's scores, which are N / 2 times its gains. No cut can score more than `ideal`."""
 
-    def __init__(
-        self, table: Block, rows: Sequence[int], total: int, low: int, count: float
-    ) -> None:
-        """The lower class is `low`, and it has `count` draws."""
+    def __init__(self, table: Block, rows: Sequence[int], total: int, low: int) -> None:
+        """The lower class is `low`."""
         self.table, self.shift = table, LANE * (low + 1)
-        self.draws, self.count = float(total & DRAWS), count
+        self.draws = float(total & DRAWS)
+        self.count = count = float(total >> self.shift & DRAWS)
         down, up = count - self.draws, count
         self.ideal = -down * up
         weights, labels, steps = table.weights, table.labels, table.scratch
@@ -157,7 +156,6 @@ def scores_of(
 ) -> TwoClasses | ManyClasses:
     """[small-counts] The kind of score that suits a node's classes."""
     low, high = table.labels[rows[0]], table.labels[rows[-1]]
-    count = total >> LANE * (low + 1) & DRAWS
-    if count + (total >> LANE * (high + 1)) == total & DRAWS:
-        return TwoClasses(table, rows, total, low, float(count))
+    if measure.n_classes == 2 or has_two_classes(total, low, high):
+        return TwoClasses(table, rows, total, low)
     return ManyClasses(table, rows, total, measure)

@@ -113,6 +113,12 @@ class Gini(Measure):
         return squares, size * (draws - size) * draws
 
 
+def has_two_classes(total: int, low: int, high: int) -> bool:
+    """[packed-totals] Whether a total's lowest and highest classes are its only ones."""
+    n_low = total >> LANE * (low + 1) & DRAWS
+    return low == high or n_low + (total >> LANE * (high + 1)) == total & DRAWS
+
+
 class Entropy(Gini):
     doubt = 2.0**-60
 

@@ -16,6 +16,7 @@ from .measures import DRAWS, Entropy, Gini, Measure
 from .number_ladders import Histogram
 from .orders import Orders, Sorter
 from .scans import Contender, Found, Lines, scan_entropy, scan_gini, scan_numbers, totalled
+from .splitting import has_gap
 from .tracks import Prepared
 
 FEWEST_LANES = 160  # fewer cuts are quicker to visit one by one; and a third of it for each class
@@ -139,11 +140,11 @@ class Screens:
         if features is None and not second_track:
             return self.every
         found: Kinds = [], [], [], []
-        ranks, ids = block.ranks, [block.ids[row] for row in rows] if second_track else ()
+        ranks, ids = block.ranks, block.ids
         for track in features or self.prepared.features:
             found[kinds[track]].append(track)
             second = second_track.get(track)
-            if second and ranks[second][-1] in map(ranks[second].__getitem__, ids):
+            if second and has_gap(ranks[second], ids, rows):
                 found[kinds[second]].append(second)
         return found
 

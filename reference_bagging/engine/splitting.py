@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import inf, isnan
 from typing import Any, Union
 
@@ -65,11 +65,13 @@ def parted_by_level(
     block: Block, rows: Rows, track: int, left: frozenset[int]
 ) -> tuple[Rows, Rows]:
     """[level-cuts] The rows that have one of these ranks, and the others."""
-    rank, ids = block.ranks[track], block.ids
-    first = [row for row in rows if rank[ids[row]] in left]
-    if type(rows) is list:
-        return first, [row for row in rows if rank[row] not in left]
-    return bytes(first), rows.translate(None, bytes(first))
+    rank, ids, first, rest = block.ranks[track], block.ids, [], []
+    for row in rows:
+        if rank[ids[row]] in left:
+            first.append(row)
+        else:
+            rest.append(row)
+    return (first, rest) if type(rows) is list else (bytes(first), bytes(rest))
 
 
 def written(track: Track, block: Block, split: Split, total: int) -> Written:
@@ -77,16 +79,25 @@ def written(track: Track, block: Block, split: Split, total: int) -> Written:
     part, _, below, above, first, rest = split
     ranks, ids, lead = track.ranks, block.ids, 2 * (part & DRAWS) - (total & DRAWS)
     if below is None:
-        left = frozenset([ranks[ids[row]] for row in first])
-        sides = left, frozenset([ranks[ids[row]] for row in rest]), lead >= 0
+        left = frozenset({ranks[ids[row]] for row in first})
+        sides = left, frozenset({ranks[ids[row]] for row in rest}), lead >= 0
         cut = track.level_cuts.get(sides) or level_cut(track, *sides)
         return 2 * track.feature + cut.missing_left, cut, False
     lower, upper = track.values[below], track.values[above]
     if falls := lower > upper:
         lower, upper, lead = upper, lower, -lead
     threshold = inf if isnan(upper) else midpoint(lower, upper)
-    has_gaps = track.has_gaps and ranks[-1] in [ranks[ids[row]] for row in rest]
+    has_gaps = track.has_gaps and has_gap(ranks, ids, rest)
     return 2 * track.feature + (falls if has_gaps else lead >= 0), threshold, falls
+
+
+def has_gap(ranks: Sequence[int], ids: Sequence[int], rows: Rows) -> bool:
+    """[missing] Whether any of these rows has the last rank of a track with gaps."""
+    missing = ranks[-1]
+    for row in rows:  # noqa: SIM110 (a generator takes twice as long)
+        if ranks[ids[row]] == missing:
+            return True
+    return False
 
 
 def level_cut(

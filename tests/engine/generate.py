@@ -70,7 +70,7 @@ LIMITS = {
     (direct_numbers, "MOST_ROWS"): [0, 0, 6],
     (draws, "ONE_BY_ONE"): [1],
     (screening, "SHORT_LINE"): [0, 0, 3],
-    (categories, "FEWEST_TO_SCREEN"): [0],
+    (categories, "LISTED_LEVELS"): [0],
     (growth, "FEWEST_LEAVES"): [1],
     (growth, "FEW_DRAWN"): [0],
     (categories, "FEWEST_TO_DOUBLE"): [0],

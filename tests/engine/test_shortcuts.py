@@ -252,9 +252,9 @@ def test_counts_on_ladders_drop_no_winner(seed):
 
 @few
 @given(keys)
-def test_counts_drop_no_winning_subset(seed):
-    """[class-ladders]"""
-    check_through(categories, "leading", seed, {(categories, "FEWEST_TO_SCREEN"): 2})
+def test_estimates_drop_no_winning_subset(seed):
+    """[stretch-bound]"""
+    check_through(categories, "leading", seed, {})
 
 
 def test_rounding_on_class_ladders_breaks_no_tie():
