@@ -17,8 +17,10 @@ from .walking import Linked, answers_of_rows, answers_of_trees, linked, readable
 FEWEST_IN_BATCH = 32  # so many rows go through one tree at a time, which stays in the cache
 MOST_LINKED, MOST_MASKED = 2**12, 2**14  # rows in a batch
 MOST_BITS = 2**29  # in a batch's masks and answers
-MOST_BRANCHES = 1200  # masks go to the leaves of a tree that has no more;
-TOP_BRANCHES = 255  # in a larger one they pass only so many, and links take over
+MOST_BRANCHES = 600  # masks go to the leaves of a tree that has no more;
+TOP_BRANCHES = 127  # in a larger one they pass only so many, and links take over,
+ROWS_FOR_TOP = 1000  # and that pays from so many rows
+SLOWER_ON_LEVELS = 3  # links are so slow on categories that masks serve trees this much larger
 ROWS_A_BRANCH = 3  # masks cost a few operations for each branch, which so many rows repay,
 TREES_A_FEATURE = 1  # and a pass over each feature, which so many trees repay
 
@@ -40,9 +42,11 @@ class Router:
         self.known_links: dict[int, list[list[Linked]]] = {}  # by where a row's copy starts
         self.known_roots: dict[int, list[Linked]] = {}
         most = max(len(packed.tests) // 2 for packed in trees)
-        self.masks_finish = most <= MOST_BRANCHES
+        has_levels = any(packed.level_cuts for packed in trees)
+        self.masks_finish = most <= MOST_BRANCHES * (SLOWER_ON_LEVELS if has_levels else 1)
         self.n_masked = most if self.masks_finish else TOP_BRANCHES
-        self.fewest_for_masks: float = max(FEWEST_IN_BATCH, ROWS_A_BRANCH * self.n_masked)
+        rows_to_repay = ROWS_A_BRANCH * most if self.masks_finish else ROWS_FOR_TOP
+        self.fewest_for_masks: float = max(FEWEST_IN_BATCH, rows_to_repay)
         if len(trees) < TREES_A_FEATURE * n_features:
             self.fewest_for_masks = inf
 

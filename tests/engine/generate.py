@@ -53,6 +53,7 @@ LIMITS = {
     (bins, "FEWEST_TO_SHARE"): [0, 1],
     (tracks, "LONG_TABLE"): [0],
     (routing, "ROWS_A_BRANCH"): [0],
+    (routing, "ROWS_FOR_TOP"): [0],
     (routing, "TREES_A_FEATURE"): [0],
     (routing, "MOST_BRANCHES"): [0, 3],
     (routing, "TOP_BRANCHES"): [0, 1, 2],

@@ -427,7 +427,8 @@ def test_masks_reach_the_same_leaves(top, seed):
     """[row-masks]"""
     limits = {(routing, "FEWEST_IN_BATCH"): 2, (routing, "MOST_MASKED"): 17, **MASKS}
     if top:
-        limits |= {(routing, "MOST_BRANCHES"): top, (routing, "TOP_BRANCHES"): top}
+        limits |= {(routing, "MOST_BRANCHES"): 0, (routing, "TOP_BRANCHES"): top}
+        limits[routing, "ROWS_FOR_TOP"] = 0
     check_through(routing.Router, "by_masks", seed, limits, check_prediction)
 
 
@@ -449,12 +450,14 @@ def test_votes_stay_whole_past_the_range_of_doubles():
     assert Fraction(first, first + second) == sum(Fraction(1, size) for size in sizes) / 3
 
 
-def test_masks_number_more_leaves_than_a_byte_holds():
-    X = [[float(row)] for row in range(700)]
-    prepared = api.prepare(Table(X, [row / 3 for row in range(700)]))
-    packed = api.grow(prepared, [1] * 700, Rules(), 0)
-    with lowered(MASKS):
-        assert api.Predictor([packed], 1, 0, "mean").predict(X) == prepared.table.y
+@pytest.mark.parametrize(("size", "masks_finish"), [(500, True), (1100, False)])
+def test_masks_in_trees_with_more_leaves_than_a_byte_holds(size, masks_finish):
+    X = [[float(row)] for row in range(size)]
+    prepared = api.prepare(Table(X, [row / 3 for row in range(size)]))
+    predictor = api.Predictor([api.grow(prepared, [1] * size, Rules(), 0)], 1, 0, "mean")
+    assert predictor.predict(X * 3) == prepared.table.y * 3
+    router, _ = predictor.means
+    assert (router.masks_finish, "tiers" in vars(router)) == (masks_finish, True)
 
 
 @few
