@@ -106,8 +106,8 @@ def first_features(
 def lazily_drawn(key: int, known: Sequence[int], features: list[int], size: int) -> Iterator[int]:
     """[feature-order] A node's features after those known, up to `size`, worked out when read."""
     items, place, n_features = features.copy(), 0, len(features)
-    for feature in known:
-        items[items.index(feature, place)] = items[place]
+    for feature in known:  # only the first few features can have moved
+        items[feature if feature >= place else items.index(feature, place)] = items[place]
         place += 1
     while place < size:
         count, is_early = min(3 * place, size - place), place < ONE_BY_ONE
