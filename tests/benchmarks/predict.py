@@ -1,5 +1,6 @@
 """Predicting with 100 trees, each library with its own forest on the same data."""
 
+import pickle
 import random
 
 import numpy as np
@@ -27,15 +28,19 @@ def compare(name, X, y, classifying):
         lambda: [sklearn.predict(array[i : i + 1]) for i in range(50)],
         lambda: [theirs.predict(x) for x in rows[:50]],
     )
-    row(f"one row, {name}", f"{one[0] * 20:.3f}", ratio(one[0], one[1]), ratio(one[0], one[2]))
-    many = seconds(lambda: ours.predict(rows), lambda: sklearn.predict(array))
-    row(f"10,000 rows, {name}", f"{many[0] * 1000:.0f}", ratio(*many), "")
+    row(f"one row, {name}", f"{one[0] * 20:.3f}", ratio(one[0], one[1]), "", ratio(one[0], one[2]))
+    compare_batch(name, rows, ours, sklearn)
 
 
-def compare_batch(name, rows, fit_ours, fit_sklearn):
-    ours, sklearn, array = fit_ours(), fit_sklearn(), as_array(rows)
-    many = seconds(lambda: ours.predict(rows), lambda: sklearn.predict(array), budget=2)
-    row(f"10,000 rows, {name}", f"{many[0] * 1000:.0f}", ratio(*many), "")
+def compare_batch(name, rows, ours, sklearn):
+    array, unused = as_array(rows), [pickle.loads(pickle.dumps(ours)) for _ in range(4)]
+    many = seconds(lambda: ours.predict(rows), lambda: sklearn.predict(array), budget=3)
+    first = seconds(lambda: unused.pop().predict(rows), lambda: sklearn.predict(array), budget=0)
+    row(f"10,000 rows, {name}", f"{many[0] * 1000:.0f}", ratio(*many), ratio(*first), "")
+
+
+def fitted(*settings):
+    return [fit() for fit in forests(*settings)]
 
 
 def compare_votes(name, X, y, **settings):
@@ -53,13 +58,15 @@ def compare_votes(name, X, y, **settings):
 
 
 def main():
-    heading("predict", "ms", "against scikit-learn", "against cartlet")
+    heading("predict", "ms", "against scikit-learn", "on a first call", "against cartlet")
     compare("Boston", *boston(), False)
     compare("3 classes", *table(300, 10, 3), True)
     X, y = real.modeldata("credit_data", "Status")
-    compare_batch("credit", (X * 3)[:10_000], *forests(X, y, True, 100, 3))
+    compare_batch("credit", (X * 3)[:10_000], *fitted(X, y, True, 100, 3))
+    X, y = real.digits()
+    compare_batch("digits", (X * 6)[:10_000], *fitted(X, y, True, 100, 8))
     rows = table(10_000, seed=2)[0]
-    compare_batch("30 trees on 3,000 x 10", rows, *forests(*table(3000), False, 30, 10))
+    compare_batch("30 trees on 3,000 x 10", rows, *fitted(*table(3000), False, 30, 10))
     heading("time of the soft vote, in hard votes", "fit with OOB", "one row", "10,000 rows")
     compare_votes("3 classes, full trees", *table(300, 10, 3))
     compare_votes("3 classes, leaves of 5 draws", *table(300, 10, 3), min_samples_leaf=5)

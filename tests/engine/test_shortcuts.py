@@ -257,6 +257,21 @@ def test_estimates_drop_no_winning_subset(seed):
     check_through(categories, "leading", seed, {})
 
 
+def test_rounded_entropy_terms_break_no_tie():
+    """The cuts after one row and after four tie exactly, through different logarithms."""
+    X, y = [[float(row)] for row in range(7)], [0, 1, 0, 0, 1, 1, 0]
+    check(Case(Table(X, y, 2), [[1] * 7], Rules("entropy"), 0, "", X, SEARCH), check_growth)
+
+
+@pytest.mark.parametrize("criterion", ["gini", "entropy"])
+def test_rounding_among_many_levels_breaks_no_tie(criterion):
+    rng, rules = random.Random(0), Rules(criterion, many_levels="subsets")
+    for _ in range(20):
+        X = [[float(row % 12)] for row in range(rng.randint(12, 20))]
+        table = Table(X, [rng.randrange(14) for _ in X], 14, frozenset([0]))
+        check(Case(table, [[1] * len(X)], rules, 0, "", X, SEARCH), check_growth)
+
+
 def test_rounding_on_class_ladders_breaks_no_tie():
     """With a class for each row all cuts tie, but their estimates round differently."""
     rng = random.Random(0)
