@@ -263,13 +263,18 @@ def test_rounded_entropy_terms_break_no_tie():
     check(Case(Table(X, y, 2), [[1] * 7], Rules("entropy"), 0, "", X, SEARCH), check_growth)
 
 
-@pytest.mark.parametrize("criterion", ["gini", "entropy"])
-def test_rounding_among_many_levels_breaks_no_tie(criterion):
-    rng, rules = random.Random(0), Rules(criterion, many_levels="subsets")
-    for _ in range(20):
-        X = [[float(row % 12)] for row in range(rng.randint(12, 20))]
-        table = Table(X, [rng.randrange(14) for _ in X], 14, frozenset([0]))
-        check(Case(table, [[1] * len(X)], rules, 0, "", X, SEARCH), check_growth)
+@pytest.mark.parametrize(
+    ("criterion", "n_levels", "y"),
+    [
+        ("gini", 12, [2, 1, 0, 1, 2, 2, 2, 2, 2, 2, 0, 2, 1, 0, 2, 1]),
+        ("entropy", 5, [3, 1, 6, 3, 3, 1, 1]),
+    ],
+)
+def test_rounding_among_levels_breaks_no_tie(criterion, n_levels, y):
+    """Without their slack, the estimates pick a later one of two equally good subsets."""
+    X = [[float(row % n_levels)] for row in range(len(y))]
+    table, rules = Table(X, y, max(y) + 1, frozenset([0])), Rules(criterion, many_levels="subsets")
+    check(Case(table, [[1] * len(X)], rules, 0, "", X, SEARCH), check_growth)
 
 
 def test_rounding_on_class_ladders_breaks_no_tie():
