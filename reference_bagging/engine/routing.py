@@ -19,9 +19,9 @@ MOST_LINKED, MOST_MASKED = 2**12, 2**14  # rows in a batch
 MOST_BITS = 2**29  # in a batch's masks and answers
 MOST_BRANCHES = 600  # masks go to the leaves of a tree that has no more;
 TOP_BRANCHES = 127  # in a larger one they pass only so many, and links take over,
-ROWS_FOR_TOP = 1000  # and that pays from so many rows
-SLOWER_ON_LEVELS = 3  # links are so slow on categories that masks serve trees this much larger
-ROWS_A_BRANCH = 3  # masks cost a few operations for each branch, which so many rows repay,
+ROWS_FOR_TOP = 1500  # and that pays from so many rows
+SLOWER_ON_LEVELS = 3  # links are slow on categories, so there a branch counts as so much less
+ROWS_A_BRANCH = 5  # masks cost a few operations for each branch, which so many rows repay,
 TREES_A_FEATURE = 1  # and a pass over each feature, which so many trees repay
 
 
@@ -43,9 +43,10 @@ class Router:
         self.known_roots: dict[int, list[Linked]] = {}
         most = max(len(packed.tests) // 2 for packed in trees)
         has_levels = any(packed.level_cuts for packed in trees)
-        self.masks_finish = most <= MOST_BRANCHES * (SLOWER_ON_LEVELS if has_levels else 1)
+        size = most / SLOWER_ON_LEVELS if has_levels else most
+        self.masks_finish = size <= MOST_BRANCHES
         self.n_masked = most if self.masks_finish else TOP_BRANCHES
-        rows_to_repay = ROWS_A_BRANCH * most if self.masks_finish else ROWS_FOR_TOP
+        rows_to_repay = ROWS_A_BRANCH * size if self.masks_finish else ROWS_FOR_TOP
         self.fewest_for_masks: float = max(FEWEST_IN_BATCH, rows_to_repay)
         if len(trees) < TREES_A_FEATURE * n_features:
             self.fewest_for_masks = inf

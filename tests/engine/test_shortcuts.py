@@ -475,7 +475,7 @@ def test_masks_in_trees_with_more_leaves_than_a_byte_holds(size, masks_finish):
     X = [[float(row)] for row in range(size)]
     prepared = api.prepare(Table(X, [row / 3 for row in range(size)]))
     predictor = api.Predictor([api.grow(prepared, [1] * size, Rules(), 0)], 1, 0, "mean")
-    assert predictor.predict(X * 3) == prepared.table.y * 3
+    assert predictor.predict(X * 5) == prepared.table.y * 5
     router, _ = predictor.means
     assert (router.masks_finish, "tiers" in vars(router)) == (masks_finish, True)
 
