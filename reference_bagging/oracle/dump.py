@@ -71,6 +71,7 @@ class Settings(Rules):
     """Our rules, and the settings that only other libraries have."""
 
     min_gain: float = 0.0
+    min_leaf_weight: float = 0.0
     leaf_penalty: float = 0.0
     leaf_centre: float | None = None
     features_per_tree: int | None = None  # if each tree was offered this many, without names

@@ -28,7 +28,7 @@ LIMITS = {  # the least value of each
 }
 SETTINGS = [
     *[*LIMITS, "criterion", "many_levels", "min_gain", "leaf_penalty", "leaf_centre"],
-    *["features_per_tree", "sampling", "draws", "rate", "stratum_draws"],
+    *["min_leaf_weight", "features_per_tree", "sampling", "draws", "rate", "stratum_draws"],
 ]
 METHODS = ["bootstrap", "subsample", "coin flips", "given", "hidden"]
 CLAIMS = [
@@ -130,6 +130,7 @@ def read_settings(settings: Field, p: int, n_classes: int) -> Settings:
         criterion=settings["criterion"].default(criteria[0]).one_of(criteria),
         many_levels=settings["many_levels"].default("subsets").one_of(["subsets", "auto"]),
         min_gain=read_amount(settings["min_gain"].default(0)),
+        min_leaf_weight=read_amount(settings["min_leaf_weight"].default(0)),
         leaf_penalty=penalty,
         leaf_centre=settings["leaf_centre"].optional(Field.finite),
         features_per_tree=settings["features_per_tree"].optional(lambda k: k.whole(1, p)),

@@ -87,6 +87,9 @@ class Witness:
         in_rows = self.preset == "scikit-learn" or (self.preset == "randomForest" and self.classes)
         return len({i for _, _, i in draws}) if in_rows else len(draws)
 
+    def weight(self, draws):
+        return sum(self.weights[i] for _, _, i in draws)
+
     def best_gain(self, draws, feature):
         """-1 if the feature has no cut."""
         values = sorted({x[feature] for x, _, _ in draws if not math.isnan(x[feature])})
@@ -103,6 +106,8 @@ class Witness:
         distinct = {tuple(d[2] for d in halves[0]): halves for halves in divisions}
         least = self.settings.get("min_samples_leaf", 1)
         allowed = [halves for halves in distinct.values() if min(map(self.size, halves)) >= least]
+        lightest = self.settings.get("min_leaf_weight", 0) * (1 + 1e-5)
+        allowed = [halves for halves in allowed if min(map(self.weight, halves)) >= lightest]
         return max(map(self.gain, allowed), default=-1)
 
     def every_draw_beats(self, draws, bar):

@@ -208,6 +208,24 @@ def test_weights_inside_a_tree_change_its_leaves_and_its_best_cut():
     assert faults({**dump, "tree_weights": None}) == {"leaf", "best-split"}
 
 
+@pytest.mark.parametrize(
+    ("least", "first_cut", "second_cut"),
+    [
+        (0, {"best-split"}, set()),
+        (0.5, set(), set()),  # a weight at the limit may be rounded either way
+        (0.6, set(), {"candidates"}),
+    ],
+)
+def test_a_least_weight_rules_out_a_light_child(least, first_cut, second_cut):
+    def cut(threshold, *values):
+        tree = {"threshold": [threshold, 0, 0], "value": [0, *values], "missing_left": None}
+        dump = changed(tree, y=[0, 1, 9], tree_weights=[[1.5, 1.5, 0.5]])
+        return {**dump, "settings": {**dump["settings"], "min_leaf_weight": least}}
+
+    assert faults(cut(1.5, 0, 3)) == first_cut
+    assert faults(cut(2.5, 0.5, 9)) == second_cut
+
+
 def test_a_stop_at_zero_gain_is_noted_if_the_library_cuts_such_nodes_elsewhere():
     xor = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
     every_row = {"settings": {"sampling": "given"}, "bag": lambda rng: [0, 1, 2, 3]}

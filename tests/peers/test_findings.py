@@ -5,7 +5,6 @@ import re
 import lightgbm
 import numpy as np
 import pytest
-import xgboost
 import ydf
 from sklearn import ensemble
 
@@ -24,11 +23,6 @@ def lightgbm_tree(X, y, least_leaf, **settings):
     return lightgbm.train(settings, lightgbm.Dataset(X, y, params=settings), 1)
 
 
-def xgboost_tree(X, y, least_leaf):
-    settings = {"subsample": 1, "colsample_bynode": 1, "min_child_weight": least_leaf}
-    return xgboost.XGBRFRegressor(n_estimators=1, **settings).fit(X, y)
-
-
 def extra_tree(X, y, least_leaf):
     return ensemble.ExtraTreesRegressor(1, min_samples_leaf=least_leaf, random_state=0).fit(X, y)
 
@@ -40,7 +34,6 @@ FAULTS = {
     "lightgbm-uncut-tree": (lightgbm_tree, column(1, 2), [4, 6], 20, "leaf"),
     "lightgbm-dropped-feature": (lightgbm_tree, SQUARE, [0, 1, 3, 2], 1, "stop"),
     "lightgbm-filtered-feature": (lightgbm_tree, column(1, 2, 2, None), [0, 1, 1, 0], 2, "stop"),
-    "xgboost-small-gain": (xgboost_tree, column(1, 2, 3, 4), [0, 0, 0.0005, 0.0005], 1, "stop"),
 }
 
 
@@ -63,11 +56,6 @@ def test_lightgbm_makes_the_cut_without_its_filter():
     _, X, y, least_leaf, _ = FAULTS["lightgbm-filtered-feature"]
     model = lightgbm_tree(np.array(X, dtype=float), y, least_leaf, feature_pre_filter=False)
     assert is_right(model, X, y, least_leaf)
-
-
-def test_xgboost_makes_the_cut_on_larger_targets():
-    X, y = column(1, 2, 3, 4), [0, 0, 0.002, 0.002]
-    assert is_right(xgboost_tree(np.array(X), y, 1), X, y, 1)
 
 
 @pytest.mark.parametrize(

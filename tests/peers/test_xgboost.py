@@ -58,9 +58,11 @@ def test_a_booster_on_more_rows_than_one_probe_takes():
 
 def test_a_fault_names_the_forest_of_its_class():
     X, y = BOSTON[0], np.digitize(BOSTON[1], [20, 25])
-    model = xgboost.XGBRFClassifier(n_estimators=2, n_jobs=1).fit(X, y)
-    faults = audit(model, X, np.where(y == 0, 0, 3 - y)).faults
-    assert {fault.forest for fault in faults} == {1, 2}
+    model = xgboost.XGBRFClassifier(n_estimators=2, subsample=1, n_jobs=1).fit(X, y)
+    swapped = y.copy()  # each class keeps its size, and so the bags still fit the roots
+    first, second = np.flatnonzero(y == 1)[:20], np.flatnonzero(y == 2)[:20]
+    swapped[first], swapped[second] = 2, 1
+    assert {fault.forest for fault in audit(model, X, swapped).faults} == {1, 2}
 
 
 @pytest.mark.parametrize(

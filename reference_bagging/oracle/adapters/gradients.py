@@ -3,6 +3,7 @@
 Every tree takes one Newton step from the same start. So each row's gradient is (start - target)
 and all rows share one hessian: 1 for squared error, and a constant for a class, whose target is 0
 or 1. The trees are therefore regression trees on that target, with their leaves in other units.
+Where a row's hessian depends on its target, they are weighted regression trees.
 """
 
 from __future__ import annotations
@@ -25,6 +26,12 @@ class Step:
     score: float
     centre: float
     hessian: float = 1.0
+    weights: tuple[float, float] | None = None  # of the targets 0 and 1, in units of that hessian
+
+    def row_weights(self, targets: list[float]) -> list[float]:
+        """What each row weighs."""
+        weights = self.weights
+        return [weights[int(y)] for y in targets] if weights else [1] * len(targets)
 
     def value(self, score: float) -> float:
         """A leaf or a prediction, in the target's units."""
@@ -34,11 +41,13 @@ class Step:
 
     def settings(self, penalty: float, least_gain: float, least_hessian: float) -> Json:
         """The library's limits, in the target's units."""
+        least = least_hessian / self.hessian
+        size = {"min_samples_leaf": max(1, ceil(least - 1e-6))}
         return {
             "leaf_centre": self.centre,
             "leaf_penalty": penalty / self.hessian,
             "min_gain": least_gain * self.hessian,
-            "min_samples_leaf": max(1, ceil(least_hessian / self.hessian - 1e-6)),
+            **({"min_leaf_weight": least} if self.weights else size),
         }
 
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Sequence
-from math import exp, log
+from math import isclose, log
+from operator import mul
 from typing import Any
 
 from ...errors import InputError
@@ -15,6 +16,7 @@ from .common import (
     Json,
     Listing,
     envelope,
+    is_before,
     listed,
     numeric_rows,
     refuse,
@@ -23,7 +25,7 @@ from .common import (
 )
 from .gradients import LINK, Step, forest_targets
 from .probe import with_bags
-from .xgboost_probe import bags_of, leaves_of, trees_of
+from .xgboost_probe import bags_of, first_shares, leaves_of, trees_of
 
 MODELLED: dict[str, Sequence[Any]] = {
     "booster": ["gbtree"],
@@ -43,7 +45,8 @@ def xgboost_dumps(model: Foreign, X: Any, y: Any, each: Listing = listed) -> lis
     """One dump or, with three classes or more, one for each class."""
     library, xgboost = version_of("xgboost", "XGBoost", (2, 1)), sys.modules["xgboost"]
     booster = model.get_booster() if hasattr(model, "get_booster") else model
-    given = leaves_of(json.loads(booster.save_config()))
+    config = json.loads(booster.save_config())
+    given = leaves_of(config) | config["learner"]["learner_model_param"]  # as fitted, not as asked
     require(given, MODELLED)
     if booster.num_boosted_rounds() != 1:
         raise refuse("num_boost_round", booster.num_boosted_rounds())
@@ -59,12 +62,20 @@ def xgboost_dumps(model: Foreign, X: Any, y: Any, each: Listing = listed) -> lis
     starts, cuts = xgboost.QuantileDMatrix(table, max_bin=int(given["max_bin"])).get_quantile_cut()
     edges = [cuts[int(starts[j]) + 1 : int(starts[j + 1])].tolist() for j in range(p)]
     steps = first_steps(given, n_forests)
-    sizes = [round(t["sum_hessian"][0] / steps[b // n_trees].hessian) for b, t in enumerate(trees)]
-    bags, sampling = bags_of(given, len(rows), trees, sizes, n_forests)
+    targets = forest_targets(y, len(rows), classes, n_forests)
+    weights = list(map(Step.row_weights, steps, targets))
+    for number, tree in enumerate(trees):
+        sharpen_hessians(tree, steps[number // n_trees], n_trees, float(given["lambda"]))
+    bags, sampling = bags_of(given, len(rows), trees, n_forests)
+    for number, bag in enumerate(bags or ()):
+        label = number // n_trees
+        if not fills_root(bag, weights[label], trees[number], steps[label]):
+            bags = None
 
-    def dump(label: int, targets: list[float]) -> Json:
+    def dump(label: int) -> Json:
         step, part = steps[label], slice(label * n_trees, (label + 1) * n_trees)
-        arrays = each(lambda b: tree_arrays(trees[part][b], step, n_trees, bool(bags)), n_trees)
+        counted = bool(bags) and not step.weights
+        arrays = each(lambda b: tree_arrays(trees[part][b], step, n_trees, counted), n_trees)
         predictions = margins.reshape(len(rows), -1)[:, label].tolist()
         growth = "best first" if given["grow_policy"] == "lossguide" else "breadth first"
         plain = envelope(
@@ -72,15 +83,38 @@ def xgboost_dumps(model: Foreign, X: Any, y: Any, each: Listing = listed) -> lis
             conventions={"preset": "XGBoost", "growth": growth},
             settings=settings_of(given, step, p),
             X=rows,
-            y=targets,
+            y=targets[label],
             bin_edges=edges,
             forest={"levels": [None] * p, "trees": arrays},
             claims={"predictions": list(map(step.value, predictions))},
             unchecked=[LINK] if classes else [],
         )
+        if step.weights:
+            plain["tree_weights"] = each(lambda _: weights[label], n_trees)
         return with_bags(plain, bags and bags[part], sampling, each)
 
-    return list(map(dump, range(n_forests), forest_targets(y, len(rows), classes, n_forests)))
+    return list(map(dump, range(n_forests)))
+
+
+def sharpen_hessians(tree: Json, step: Step, n_trees: int, penalty: float) -> None:
+    """Undo the rounding of each leaf's hessian, which can decide whether it drew features.
+
+    With two weights, a leaf's value and hessian tell how many rows of each it has.
+    """
+    if not step.weights:
+        return
+    low, high = (weight * step.hessian for weight in step.weights)
+    for node, (left, total) in enumerate(zip(tree["left_children"], tree["sum_hessian"])):
+        if left < 0:
+            lead = n_trees * tree["split_conditions"][node] * (total + penalty)
+            n_low, n_high = round((total - lead) / 2 / low), round((total + lead) / 2 / high)
+            tree["sum_hessian"][node] = n_low * low + n_high * high
+
+
+def fills_root(bag: Sequence[int], weights: list[float], tree: Json, step: Step) -> bool:
+    """Whether a bag's hessians add up to the root's, as they do if it is the tree's own."""
+    total = tree["sum_hessian"][0] / step.hessian
+    return isclose(sum(map(mul, bag, weights)), total, rel_tol=1e-5, abs_tol=min(weights) / 2)
 
 
 def first_steps(given: Json, n_forests: int) -> list[Step]:
@@ -93,8 +127,12 @@ def first_steps(given: Json, n_forests: int) -> list[Step]:
             raise InputError("cannot audit an XGBoost classifier that saw only one class")
         return [Step(log(bases[0] / (1 - bases[0])), bases[0], bases[0] * (1 - bases[0]))]
     bases *= n_forests // len(bases)
-    shares = [exp(base) / sum(map(exp, bases)) for base in bases]
-    return [Step(base, share, 2 * share * (1 - share)) for base, share in zip(bases, shares)]
+    shares = first_shares(bases)
+    if is_before("xgboost", (3, 5)):
+        return [Step(base, p, 2 * p * (1 - p)) for base, p in zip(bases, shares)]
+    # The hessian is |p - y|, so the gradient p - y is that times 2 (1/2 - y).
+    rests = narrowed([1 - p for p in shares], "base_score")
+    return [Step(base, 0.5, 0.5, (2 * p, 2 * q)) for base, p, q in zip(bases, shares, rests)]
 
 
 def settings_of(given: Json, step: Step, p: int) -> Json:

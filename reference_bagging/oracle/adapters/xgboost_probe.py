@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from .common import Json
+from .common import Json, is_before
 from .probe import BLOCK, Leaves, recovered_bags
 
 
@@ -25,17 +25,24 @@ def trees_of(booster: Any) -> list[Json]:
     return list(learner["gradient_booster"]["model"]["trees"])
 
 
+def first_shares(scores: list[float]) -> list[float]:
+    """The probability of each class at these scores, rounded as XGBoost itself rounds it."""
+    data = sys.modules["xgboost"].DMatrix([[0.0]], [0.0], base_margin=[scores])
+    settings = {"objective": "multi:softprob", "num_class": len(scores), "eta": 0}
+    return list(trained(settings, 1, data, "").predict(data)[0].tolist())
+
+
 def bags_of(
-    given: Json, n: int, trees: list[Json], sizes: list[int], n_forests: int
+    given: Json, n: int, trees: list[Json], n_forests: int
 ) -> tuple[Sequence[Any] | None, Json]:
     """The bags, and how they were drawn: a coin for each row."""
     if (rate := float(given["subsample"])) == 1:
-        return [[1] * n] * len(sizes) if set(sizes) == {n} else None, {"sampling": "given"}
+        return [[1] * n] * len(trees), {"sampling": "given"}
     xgboost, numpy = sys.modules["xgboost"], sys.modules["numpy"]
     names = "subsample", "seed", "seed_per_iteration", "nthread"
     settings = {name: given[name] for name in names}
     settings.update(eta=1, reg_lambda=0, max_depth=0, max_bin=8 * BLOCK, base_score=BLOCK / 2)
-    n_trees, n_targets, states = len(sizes) // n_forests, n_forests, [""]
+    n_trees, n_targets, states = len(trees) // n_forests, n_forests, [""]
     if "rng_state" in given:  # one generator draws both rows and features, so probe tree by tree
         n_trees = n_targets = 1
         states = generator_states(settings, [feature_draws(given, tree) for tree in trees])
@@ -50,7 +57,7 @@ def bags_of(
                     (BLOCK / 2 + n_trees * v, size) for left, v, size in nodes if left < 0 and size
                 ]
 
-    return recovered_bags(n, sizes, fit), {"sampling": "coin flips", "rate": rate}
+    return recovered_bags(n, [None] * len(trees), fit), {"sampling": "coin flips", "rate": rate}
 
 
 def trained(settings: Json, n_trees: int, data: Any, state: str) -> Any:
@@ -67,17 +74,19 @@ def trained(settings: Json, n_trees: int, data: Any, state: str) -> Any:
 def feature_draws(given: Json, tree: Json) -> int:
     """How often a tree drew features: once for itself, and once for each node that it searched."""
     depths, most_leaves = {0: 0}, int(given["max_leaves"])
-    below_cuts = []  # the depth of each cut's children, in the order in which they were made
+    below_cuts = []  # the depth of each cut's children, and the larger of their hessians
     for node, parent in enumerate(tree["parents"][1:], 1):
         depths[node] = depths[parent] + 1
         if node % 2:
-            below_cuts.append(depths[node])
+            below_cuts.append((depths[node], max(tree["sum_hessian"][node : node + 2])))
     unsearched = {int(given["max_depth"])}
     if below_cuts and len(below_cuts) + 1 == most_leaves:  # nor are the last children searched
-        last = below_cuts.pop()
+        last, _ = below_cuts.pop()
         if given["grow_policy"] == "depthwise":
             unsearched.add(last)
-    searched = 1 + 2 * sum(depth not in unsearched for depth in below_cuts)
+    least = 0 if is_before("xgboost", (3, 5)) else 2 * float(given["min_child_weight"])
+    pairs = sum(depth not in unsearched and hessian >= least for depth, hessian in below_cuts)
+    searched = 1 + 2 * pairs
     by_tree, by_node = (float(given[f"colsample_by{each}"]) < 1 for each in ("tree", "node"))
     return by_tree + by_node * searched
 

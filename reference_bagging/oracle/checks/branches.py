@@ -10,7 +10,7 @@ from ...core.cuts import Cut, LevelCut, ThresholdCut, midpoint
 from ...core.exact import rounded
 from ...core.tree import Branch
 from .grounds import FLOAT32_STEP
-from .nodes import Node
+from .nodes import WEIGHT_DOUBT, Node
 from .rivals import Offer, Rivals
 
 TRIES = 3  # groups of features to put to the engine, before it is asked about each alone
@@ -70,6 +70,12 @@ def check_limits(node: Node) -> None:
         if smaller < settings.min_samples_leaf:
             least = f"at least {settings.min_samples_leaf}"
             node.add("candidates", "a child is too small", f"size {smaller}", least)
+    if settings.min_leaf_weight:
+        lighter = min(audit.weight(side.draws) for side in node.sides)
+        if lighter < settings.min_leaf_weight * (1 - WEIGHT_DOUBT):
+            found, least = f"weight {rounded(lighter)!r}", f"at least {settings.min_leaf_weight!r}"
+            advice = "Consider only cuts that leave at least min_leaf_weight on each side."
+            node.add("candidates", "a child is too light", found, least, advice=advice)
 
 
 def check_floor(node: Node, cut: Cut) -> None:

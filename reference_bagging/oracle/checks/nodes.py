@@ -23,6 +23,7 @@ from ..dump import Member
 from ..findings import Finding, Report
 from .grounds import FLOAT32_STEP, Grounds
 
+WEIGHT_DOUBT = 1e-5  # a weight this near to its limit, relatively, may be read either way
 MOST_ENTROPY_WEIGHT = 2**32  # core takes logarithms prime by prime
 FEW_ROWS = 400
 TURNS = str.maketrans("01", "LR")
@@ -120,6 +121,16 @@ class TreeAudit:
     def size(self, rows: Collection[int]) -> int:
         """The size of a node, as this library counts it."""
         return len(rows) if self.in_rows else self.draws(rows)
+
+    def weight(self, rows: Collection[int]) -> Fraction:
+        """What the draws of these rows weigh together."""
+        return sum(map(self.weights.__getitem__, rows)) * self.unit
+
+    def surely_allows(self, rows: Collection[int]) -> bool:
+        """Whether a child may have these rows, however the library rounds their weight."""
+        least = self.settings.min_leaf_weight
+        is_heavy = not least or self.weight(rows) >= least * (1 + WEIGHT_DOUBT)
+        return is_heavy and self.size(rows) >= self.settings.min_samples_leaf
 
     def centred_sum(self, totals: Totals) -> tuple[Fraction, Fraction]:
         """A regularised leaf's distance from the centre, as its numerator and denominator."""

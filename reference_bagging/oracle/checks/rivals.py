@@ -37,6 +37,7 @@ class Search:
         weighted = audit.member.weights is not None
         # Core counts sizes in draws. Where the library does not, it lists too many cuts.
         self.must_sift = least > 1 and (weighted or audit.in_rows)
+        self.must_sift |= audit.settings.min_leaf_weight > 0
         self.rules = Rules(criterion, None, 2, 1 if weighted else least, many_levels="subsets")
         # Gini lists the same cuts as entropy, and sooner. Their gains are then worked out anew.
         quicker = "gini" if criterion == "entropy" else criterion
@@ -78,8 +79,7 @@ class Rivals:
         ]
 
         def fits(offer: Offer) -> bool:
-            sizes = [audit.size(side.draws) for side in divide(sample, offer.cut)]
-            return min(sizes) >= audit.settings.min_samples_leaf
+            return all(audit.surely_allows(side.draws) for side in divide(sample, offer.cut))
 
         if search.random:
             if feature in sample.table.categories or len(self.values(feature)) < 2:
@@ -141,7 +141,7 @@ class Rivals:
             return None
         for end in min(values), max(values):
             cut_off = [row for row in rows if X[row][feature] == end]
-            if self.audit.size(cut_off) < self.audit.settings.min_samples_leaf:
+            if not self.audit.surely_allows(cut_off):
                 return None
             gains.append(review.gain(cut_off, rows.keys() - cut_off))
         return min(gains)
