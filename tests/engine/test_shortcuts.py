@@ -498,3 +498,13 @@ def test_only_rows_that_part_from_their_donors_change(seed):
 def test_a_condensed_sum_is_exact(values):
     """[condensed-sum]"""
     assert sum(map(Fraction, sums.condensed(values))) == sum(map(Fraction, values))
+
+
+@pytest.mark.parametrize("n_levels", [10, 11])
+def test_a_gap_does_not_count_towards_ten_levels(n_levels):
+    """Past ten, only some subsets are tried, and here they often lack the best."""
+    rng, rules = random.Random(0), Rules("gini", max_depth=1, many_levels="subsets")
+    X = [[level] for level in [*map(float, range(n_levels)), math.nan] * 6]
+    for _ in range(8):
+        table = Table(X, [rng.randrange(6) for _ in X], 6, frozenset([0]))
+        check(Case(table, [[1] * len(X)], rules, 0, "", X, {}), check_growth)
