@@ -76,6 +76,11 @@ class Settings(Rules):
     leaf_centre: float | None = None
     features_per_tree: int | None = None  # if each tree was offered this many, without names
 
+    @property
+    def limits_children(self) -> bool:
+        """Whether a cut can be ruled out because a child would be too small or too light."""
+        return self.min_samples_leaf > 1 or self.min_leaf_weight > 0
+
 
 @dataclass(frozen=True)
 class Dump:

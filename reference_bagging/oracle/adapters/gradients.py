@@ -28,11 +28,6 @@ class Step:
     hessian: float = 1.0
     weights: tuple[float, float] | None = None  # of the targets 0 and 1, in units of that hessian
 
-    def row_weights(self, targets: list[float]) -> list[float]:
-        """What each row weighs."""
-        weights = self.weights
-        return [weights[int(y)] for y in targets] if weights else [1] * len(targets)
-
     def value(self, score: float) -> float:
         """A leaf or a prediction, in the target's units."""
         if (self.hessian, self.score) == (1, self.centre):

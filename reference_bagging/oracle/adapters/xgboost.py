@@ -63,14 +63,15 @@ def xgboost_dumps(model: Foreign, X: Any, y: Any, each: Listing = listed) -> lis
     edges = [cuts[int(starts[j]) + 1 : int(starts[j + 1])].tolist() for j in range(p)]
     steps = first_steps(given, n_forests)
     targets = forest_targets(y, len(rows), classes, n_forests)
-    weights = list(map(Step.row_weights, steps, targets))
+    weights = [[s.weights[int(y)] for y in ys] for s, ys in zip(steps, targets) if s.weights]
+    totals = [t["sum_hessian"][0] / steps[b // n_trees].hessian for b, t in enumerate(trees)]
     for number, tree in enumerate(trees):
         sharpen_hessians(tree, steps[number // n_trees], n_trees, float(given["lambda"]))
-    bags, sampling = bags_of(given, len(rows), trees, n_forests)
-    for number, bag in enumerate(bags or ()):
-        label = number // n_trees
-        if not fills_root(bag, weights[label], trees[number], steps[label]):
-            bags = None
+    sizes = [None if weights else round(total) for total in totals]
+    bags, sampling = bags_of(given, len(rows), trees, sizes, n_forests)
+    if bags and weights:
+        fits = (weighs(bag, weights[b // n_trees], totals[b]) for b, bag in enumerate(bags))
+        bags = bags if all(fits) else None
 
     def dump(label: int) -> Json:
         step, part = steps[label], slice(label * n_trees, (label + 1) * n_trees)
@@ -111,9 +112,8 @@ def sharpen_hessians(tree: Json, step: Step, n_trees: int, penalty: float) -> No
             tree["sum_hessian"][node] = n_low * low + n_high * high
 
 
-def fills_root(bag: Sequence[int], weights: list[float], tree: Json, step: Step) -> bool:
-    """Whether a bag's hessians add up to the root's, as they do if it is the tree's own."""
-    total = tree["sum_hessian"][0] / step.hessian
+def weighs(bag: Sequence[int], weights: list[float], total: float) -> bool:
+    """Whether a bag's weights add up to a root's total, as they do if it is that tree's own."""
     return isclose(sum(map(mul, bag, weights)), total, rel_tol=1e-5, abs_tol=min(weights) / 2)
 
 

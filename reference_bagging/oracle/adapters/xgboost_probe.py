@@ -33,11 +33,11 @@ def first_shares(scores: list[float]) -> list[float]:
 
 
 def bags_of(
-    given: Json, n: int, trees: list[Json], n_forests: int
+    given: Json, n: int, trees: list[Json], sizes: list[int | None], n_forests: int
 ) -> tuple[Sequence[Any] | None, Json]:
     """The bags, and how they were drawn: a coin for each row."""
     if (rate := float(given["subsample"])) == 1:
-        return [[1] * n] * len(trees), {"sampling": "given"}
+        return [[1] * n] * len(trees) if set(sizes) <= {n, None} else None, {"sampling": "given"}
     xgboost, numpy = sys.modules["xgboost"], sys.modules["numpy"]
     names = "subsample", "seed", "seed_per_iteration", "nthread"
     settings = {name: given[name] for name in names}
@@ -57,7 +57,7 @@ def bags_of(
                     (BLOCK / 2 + n_trees * v, size) for left, v, size in nodes if left < 0 and size
                 ]
 
-    return recovered_bags(n, [None] * len(trees), fit), {"sampling": "coin flips", "rate": rate}
+    return recovered_bags(n, sizes, fit), {"sampling": "coin flips", "rate": rate}
 
 
 def trained(settings: Json, n_trees: int, data: Any, state: str) -> Any:

@@ -118,7 +118,7 @@ class ForestAudit:
         many = dump.n_classes > 2 and max(sizes, default=0) > FEW_LEVELS
         if self.grounds.sampled:
             yield f"whether a better subset exists on features {sorted(self.grounds.sampled)}"
-        elif sizes and (many or settings.min_samples_leaf > 1 or settings.min_leaf_weight):
+        elif sizes and (many or settings.limits_children):
             yield "subsets of levels beyond our candidates, one of which might gain more"
         usual = ["predictions", "oob_error", "impurity_importance"]
         if "oob_predictions" in dump.claims and dump.classes:

@@ -175,8 +175,7 @@ class Survey:
     def finished(self) -> Bets:
         """The tree's bets. The winning threshold is one of those tried, each uniform."""
         audit = self.audit
-        has_limit = audit.settings.min_samples_leaf > 1 or audit.settings.min_leaf_weight > 0
-        retries = audit.conventions.redraw == "until a cut" and has_limit
+        retries = audit.conventions.redraw == "until a cut" and audit.settings.limits_children
         tried = len(audit.grounds.dump.levels) if retries else self.m
         for cells in CELLS if self.trials else ():
             for cell in range(cells):
