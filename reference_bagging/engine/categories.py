@@ -12,11 +12,12 @@ from typing import Any, Union
 from ..core.levels import FEW_LEVELS
 from .blocks import Block, Rows
 from .bounds import classes_judge
-from .measures import DRAWS, LANE, Gini, Measure, has_two_classes
+from .measures import DRAWS, LANE, Gini, Measure
 from .scans import Contender
 from .tracks import Prepared, Track
 
 FEWEST_TO_DOUBLE = 5  # the subsets of fewer levels are quicker to judge one by one
+FEWEST_TO_SCREEN = 12  # fewer cuts are as quick to judge exactly
 LISTED_LEVELS = 64  # a list of more would cost a small node more than a dict does
 
 ByLevel = Union[list[int], dict[int, int]]  # a total for each level's rank
@@ -116,29 +117,27 @@ def level_contenders(
     sets: Iterable[LevelSet]
     if not isinstance(measure, Gini):
         sets = first_parts(by_mean(levels, by_level), by_level)
-    elif measure.n_classes == 2 or has_two_classes(total, labels[rows[0]], labels[rows[-1]]):
+    elif measure.has_two_classes(total, labels[rows[0]], labels[rows[-1]]):
         sets = first_parts(by_share(levels, by_level, LANE * (labels[rows[-1]] + 1)), by_level)
     else:
         sets = level_sets(levels, by_level, total, measure, fewest, n_present)
-        if type(measure) is not Gini or n_present > FEW_LEVELS:
-            sets = leading(list(sets), total, measure, fewest)
     most = (total & DRAWS) - fewest
-    return [
+    found: list[Contender] = [
         (part, track.feature, order, size, None)
         for part, order, size in sets
-        if fewest == 1.0 or fewest <= part & DRAWS <= most
+        if fewest <= part & DRAWS <= most
     ]
+    if len(found) >= FEWEST_TO_SCREEN and isinstance(measure, Gini) and measure.mean(total) is None:
+        return leading(found, total, measure)
+    return found
 
 
-def leading(sets: list[LevelSet], total: int, measure: Gini, fewest: float) -> list[LevelSet]:
-    """[stretch-bound] Of some cuts, the allowed ones whose estimates are near the best."""
+def leading(found: list[Contender], total: int, measure: Gini) -> list[Contender]:
+    """[stretch-bound] Of some allowed cuts, those whose estimates are near the best."""
     sides, _, slack = classes_judge(measure, total)
-    most = (total & DRAWS) - fewest
-    parts = [part for part in {each[0] for each in sets} if fewest <= part & DRAWS <= most]
-    impurities = list(map(sum, map(sides, parts)))
-    bar = min(impurities, default=0.0) + slack
-    best = {part for part, impurity in zip(parts, impurities) if impurity <= bar}
-    return [each for each in sets if each[0] in best]
+    impurity_of = {part: sum(sides(part)) for part in {each[0] for each in found}}
+    bar = min(impurity_of.values()) + slack
+    return [each for each in found if impurity_of[each[0]] <= bar]
 
 
 def safe_categories(prepared: Prepared, rows: list[int]) -> frozenset[int]:

@@ -63,16 +63,16 @@ def leading_counts(
     cuts: set[Counts], counts: Counts, fewest: float, is_entropy: bool
 ) -> list[Counts]:
     """[class-ladders] Of the counts before some cuts, those that may gain the most."""
-    draws, least = sum(counts), int(fewest)
+    draws, least, scores = sum(counts), int(fewest), []
     sizes = zip(cuts, map(sum, cuts))
     allowed = [(before, size) for before, size in sizes if least <= size <= draws - least]
     if is_entropy:
-        term, slack, scores = entropy_terms(draws).__getitem__, entropy_slack(counts), []
+        term, slack = entropy_terms(draws).__getitem__, entropy_slack(counts)
         for before, size in allowed:
             sides = sum(map(term, before)) + sum(map(term, map(sub, counts, before)))
             scores.append(sides - term(size) - term(draws - size))
     else:
-        floats, slack, scores = tuple(map(float, counts)), draws * GINI_SLACK, []
+        floats, slack = tuple(map(float, counts)), draws * GINI_SLACK
         for before, size in allowed:
             left, right = hypot(*before), dist(before, floats)
             scores.append(left * left / size + right * right / (draws - size))

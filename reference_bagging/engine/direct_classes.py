@@ -8,7 +8,7 @@ from operator import mul
 
 from .blocks import Block
 from .categories import level_contenders
-from .measures import DRAWS, LANE, Gini, has_two_classes
+from .measures import DRAWS, LANE, Gini
 from .orders import Orders
 from .scans import Contender, Estimate, totalled
 from .screening import Screens
@@ -156,6 +156,6 @@ def scores_of(
 ) -> TwoClasses | ManyClasses:
     """[small-counts] The kind of score that suits a node's classes."""
     low, high = table.labels[rows[0]], table.labels[rows[-1]]
-    if measure.n_classes == 2 or has_two_classes(total, low, high):
+    if measure.has_two_classes(total, low, high):
         return TwoClasses(table, rows, total, low)
     return ManyClasses(table, rows, total, measure)

@@ -92,6 +92,12 @@ class Gini(Measure):
         """The draws of each class."""
         return self.reader.unpack(total.to_bytes(self.reader.size, "little"))
 
+    def has_two_classes(self, total: int, low: int, high: int) -> bool:
+        """Whether a total's lowest and highest classes are its only ones."""
+        if self.n_classes == 2 or low == high:
+            return True
+        return (total >> LANE * (low + 1) & DRAWS) + (total >> LANE * (high + 1)) == total & DRAWS
+
     def mean(self, total: int) -> float | None:
         high = total.bit_length() - 1 & -LANE  # where the highest class is counted
         n_high, draws = total >> high, total & DRAWS
@@ -111,12 +117,6 @@ class Gini(Measure):
             gap = some * draws - every * size
             squares += gap * gap
         return squares, size * (draws - size) * draws
-
-
-def has_two_classes(total: int, low: int, high: int) -> bool:
-    """[packed-totals] Whether a total's lowest and highest classes are its only ones."""
-    n_low = total >> LANE * (low + 1) & DRAWS
-    return low == high or n_low + (total >> LANE * (high + 1)) == total & DRAWS
 
 
 class Entropy(Gini):

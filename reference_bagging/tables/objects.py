@@ -18,8 +18,6 @@ PLAIN_NUMBERS = frozenset([float, int, bool])
 
 def finite_numbers(cells: Sequence[Any]) -> list[float] | None:
     """The cells as doubles, if every one is a finite number."""
-    if is_doubles(cells):
-        return list(cells)  # shares the numbers, which in a long column take megabytes
     numbers = doubles(cells)
     return numbers if numbers is not None and all(map(isfinite, numbers)) else None
 
@@ -29,7 +27,7 @@ def doubles(cells: Sequence[Any]) -> list[float] | None:
     kinds = set(map(type, cells))
     if not kinds <= PLAIN_NUMBERS and any(map(only_acts_as_a_number, kinds)):
         return None
-    try:
+    try:  # `float` shares the doubles, which in a long column take megabytes
         numbers = list(map(float, cells)) if kinds <= PLAIN_NUMBERS else array("d", cells).tolist()
     except (TypeError, OverflowError, ValueError):
         return None

@@ -72,6 +72,7 @@ LIMITS = {
     (draws, "ONE_BY_ONE"): [1],
     (screening, "SHORT_LINE"): [0, 0, 3],
     (categories, "LISTED_LEVELS"): [0],
+    (categories, "FEWEST_TO_SCREEN"): [1],
     (growth, "FEWEST_LEAVES"): [1],
     (growth, "FEW_DRAWN"): [0],
     (categories, "FEWEST_TO_DOUBLE"): [0],

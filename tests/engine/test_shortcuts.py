@@ -254,7 +254,7 @@ def test_counts_on_ladders_drop_no_winner(seed):
 @given(keys)
 def test_estimates_drop_no_winning_subset(seed):
     """[stretch-bound]"""
-    check_through(categories, "leading", seed, {})
+    check_through(categories, "leading", seed, {(categories, "FEWEST_TO_SCREEN"): 2})
 
 
 def test_rounded_entropy_terms_break_no_tie():
